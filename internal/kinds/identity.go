@@ -1,0 +1,60 @@
+package kinds
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+// Identify returns the id of the resource that a state's attributes describe.
+// Its project is a number if the state has only that.
+func (k *Kind) Identify(attributes model.Tree) (model.ID, error) {
+	id := k.identify(attributes)
+	if model.ParseID(string(id)) == "" || strings.Contains(string(id)+"/", "//") {
+		return "", fmt.Errorf("its state does not say which %s it is", k.Name.Noun())
+	}
+	return id, nil
+}
+
+// namedIn identifies a resource of a collection by its id, or else by its parts.
+func namedIn(collection, nameAttribute string) func(model.Tree) model.ID {
+	return func(attributes model.Tree) model.ID {
+		if id := model.ParseID(model.GetString(attributes, "id")); id.Collection() == collection {
+			return id
+		}
+		return model.NewID(projectOf(attributes), locationOf(attributes), collection, lastSegment(model.GetString(attributes, nameAttribute)))
+	}
+}
+
+// poolIn identifies a pool, whose cluster attribute is a name or a full path.
+func poolIn(clusters, pools string) func(model.Tree) model.ID {
+	return func(attributes model.Tree) model.ID {
+		if id := model.ParseID(model.GetString(attributes, "id")); id.Owner() != "" {
+			return model.NewID(id.Project(), id.Location(), clusters, id.Owner().Name(), pools, id.Name())
+		}
+		owner := model.GetString(attributes, "cluster")
+		return cmp.Or(model.ParseID(owner), model.NewID(projectOf(attributes), locationOf(attributes), clusters, owner)).
+			Child(pools, lastSegment(model.GetString(attributes, "name")))
+	}
+}
+
+func projectOf(attributes model.Tree) string {
+	return lastSegment(model.GetString(attributes, "project"))
+}
+
+// locationOf covers memberships, which had no location before provider 5.1.
+func locationOf(attributes model.Tree) string {
+	return cmp.Or(model.GetString(attributes, "location"), model.GetString(attributes, "zone"), model.GetString(attributes, "region"), "global")
+}
+
+// identifyFeatureMembership places it under its membership, not its feature.
+func identifyFeatureMembership(attributes model.Tree) model.ID {
+	member := model.GetString(attributes, "membership")
+	location := cmp.Or(model.ParseID(member).Location(), model.GetString(attributes, "membership_location"), "global")
+	return model.NewID(projectOf(attributes), location, "memberships", lastSegment(member),
+		"features", lastSegment(model.GetString(attributes, "feature")))
+}
+
+func lastSegment(name string) string { return model.ID(name).Name() }

@@ -1,0 +1,38 @@
+package model
+
+import "time"
+
+// Novelty places a finding, or a change, against a baseline. It is empty without one.
+type Novelty struct {
+	New       *bool     `json:"new,omitempty"`
+	FirstSeen time.Time `json:"first_seen,omitzero"`
+}
+
+// Known is true when a baseline already had the finding.
+func (n Novelty) Known() bool { return n.New != nil && !*n.New }
+
+// Resolution says how a baseline's finding went away.
+type Resolution string
+
+// The resolutions.
+const (
+	Reverted Resolution = "reverted"
+	Absorbed Resolution = "absorbed"
+	Gone     Resolution = "gone"
+)
+
+// Resolved is a finding of the baseline that is over.
+type Resolved struct {
+	ID   ID         `json:"id"`
+	Path Path       `json:"path"`
+	How  Resolution `json:"how"`
+}
+
+// Delta is what a baseline adds to a report.
+type Delta struct {
+	// Baselined is true when the scan was held against a baseline, even an absent one.
+	Baselined bool       `json:"baselined,omitempty"`
+	Resolved  []Resolved `json:"resolved,omitempty"`
+	// Carried holds the baseline's findings that this scan could not see.
+	Carried []Resource `json:"carried,omitempty"`
+}

@@ -1,0 +1,60 @@
+package model
+
+import "time"
+
+// Tool is the program that wrote a state.
+type Tool string
+
+// OpenTofu writes Terraform's format, so its states are Terraform's here.
+const (
+	Terraform Tool = "terraform"
+	Pulumi    Tool = "pulumi"
+)
+
+// State describes one state that was read.
+type State struct {
+	Source string `json:"source"`
+	Tool   Tool   `json:"tool"`
+	// Command is the CLI that manages the state: terraform, tofu or pulumi.
+	Command string `json:"command,omitempty"`
+	// Workspace is the Terraform workspace or the Pulumi stack, where known.
+	Workspace string    `json:"workspace,omitempty"`
+	Serial    *int64    `json:"serial,omitempty"`
+	UpdatedAt time.Time `json:"updated_at,omitzero"`
+	// Unchecked counts, by type, the resources that gkedrift does not check.
+	Unchecked map[string]int `json:"unchecked,omitempty"`
+}
+
+// Declared is a resource as a state records it.
+type Declared struct {
+	Kind    Kind
+	ID      ID
+	Source  string
+	Address string
+	// Attributes has Terraform's names and shape, whichever tool wrote it:
+	// a block is a list of objects. A key that the provider did not know is absent.
+	Attributes Tree
+	// IgnoreChanges holds Pulumi's ignoreChanges as Terraform paths, in which
+	// single blocks carry no index and * stands for any key or element.
+	IgnoreChanges []Path
+	// Notes are marks such as "tainted", in words for the user.
+	Notes []string
+	// Opaque, when set, says why no attribute can be compared.
+	Opaque string
+	// Retiring marks an object that awaits deletion or replacement, or whose
+	// operation never finished. It is neither compared nor missed, and if it is
+	// live it is not unmanaged.
+	Retiring bool
+}
+
+// Estate is everything that the states declare.
+type Estate struct {
+	// States and Resources are ordered by source.
+	States    []State
+	Resources []Declared
+	// Excluded lists the sources that --exclude-state skipped.
+	Excluded []string
+	// Errors has one entry for each source that could not be read.
+	Errors   []Problem
+	Warnings []Problem
+}

@@ -1,0 +1,38 @@
+package model
+
+// FixAction is a way to settle a finding.
+type FixAction string
+
+// The actions.
+const (
+	Revert   FixAction = "revert"
+	Adopt    FixAction = "adopt"
+	Import   FixAction = "import"
+	Recreate FixAction = "recreate"
+	Forget   FixAction = "forget"
+)
+
+// Replaces says whether applying a revert destroys and recreates the resource.
+type Replaces string
+
+// The answers.
+const (
+	ReplacesYes   Replaces = "yes"
+	ReplacesNo    Replaces = "no"
+	ReplacesMaybe Replaces = "maybe"
+)
+
+// Fix is text for the user to copy. gkedrift never runs it.
+type Fix struct {
+	Action   FixAction `json:"action"`
+	Text     string    `json:"text"`
+	Replaces Replaces  `json:"replaces,omitempty"`
+	// Warnings are to be read before Text is used.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Links lead to a resource in Google's web consoles.
+type Links struct {
+	Console string `json:"console,omitempty"`
+	Logs    string `json:"logs,omitempty"`
+}

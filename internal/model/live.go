@@ -1,0 +1,69 @@
+package model
+
+import (
+	"maps"
+	"strings"
+)
+
+// Live is a resource as its API returns it.
+type Live struct {
+	Kind Kind
+	ID   ID
+	Body Tree
+}
+
+// Inventory is what was learnt from the APIs, and what was not.
+type Inventory struct {
+	// Resources holds the items of the list calls. Node pools stay inside their
+	// GKE cluster's body, and feature memberships inside their feature's.
+	Resources []Live
+	// GroupSizes gives each instance group manager's target size, by GroupKey.
+	GroupSizes map[string]int
+	Gaps       []Gap
+}
+
+// Gap is a part of a project that a list call left unanswered.
+type Gap struct {
+	Project string
+	// Kinds are the kinds that the gap hides.
+	Kinds []Kind
+	// Location narrows the gap to a zone, or to a region and its zones. A zone
+	// also hides what is regional in its region. Empty means everywhere.
+	Location string
+	// Within narrows the gap to one resource and what lies inside it.
+	Within ID
+	// Sizes means that only the sizes of pools are hidden.
+	Sizes bool
+	// Disabled means that the API is off in this very project: nothing can be
+	// there, so it is a gap only if a state says otherwise.
+	Disabled bool
+	Problem  Problem
+}
+
+// Add merges another inventory into this one.
+func (inv *Inventory) Add(other Inventory) {
+	inv.Resources = append(inv.Resources, other.Resources...)
+	inv.Gaps = append(inv.Gaps, other.Gaps...)
+	if inv.GroupSizes == nil {
+		inv.GroupSizes = map[string]int{}
+	}
+	maps.Copy(inv.GroupSizes, other.GroupSizes)
+}
+
+// GroupKey reduces an instance group manager's URL to its part from "projects/" on.
+func GroupKey(url string) string {
+	return url[max(strings.Index(url, "projects/"), 0):]
+}
+
+// Progress is a snapshot of a running scan.
+type Progress struct {
+	StatesRead int
+	// Projects is sorted by name, and grows as states name more of them.
+	Projects []ProjectProgress
+}
+
+// ProjectProgress counts one project's list calls. Done includes Failed.
+type ProjectProgress struct {
+	Project             string
+	Done, Failed, Total int
+}

@@ -1,0 +1,130 @@
+package model
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Path is a Terraform attribute path, such as node_config.labels["team"].
+type Path string
+
+// Step is one part of a path. Exactly one of its forms is in use.
+type Step struct {
+	Form  StepForm
+	Name  string // of an attribute, or a key
+	Index int
+}
+
+// StepForm tells how a step is written.
+type StepForm int
+
+// A step is .name, ["key"] or [index].
+const (
+	AttrStep StepForm = iota
+	KeyStep
+	IndexStep
+)
+
+// Attr appends an attribute.
+func (p Path) Attr(name string) Path {
+	if p == "" {
+		return Path(name)
+	}
+	return p + "." + Path(name)
+}
+
+// Key appends a map key, or the natural key of a repeated block's element.
+func (p Path) Key(key string) Path { return p + "[" + Path(strconv.Quote(key)) + "]" }
+
+// Index appends a position.
+func (p Path) Index(index int) Path { return p + "[" + Path(strconv.Itoa(index)) + "]" }
+
+// Append appends a step of any form.
+func (p Path) Append(step Step) Path {
+	switch step.Form {
+	case KeyStep:
+		return p.Key(step.Name)
+	case IndexStep:
+		return p.Index(step.Index)
+	default:
+		return p.Attr(step.Name)
+	}
+}
+
+// Under is true when p is parent, or lies below it.
+func (p Path) Under(parent Path) bool {
+	rest, found := strings.CutPrefix(string(p), string(parent))
+	return found && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// Steps takes the path apart.
+func (p Path) Steps() ([]Step, error) {
+	var steps []Step
+	for rest := "." + string(p); rest != ""; {
+		step, after, ok := cutStep(rest)
+		if !ok {
+			return nil, fmt.Errorf(`%q is not an attribute path; write it like node_config.labels["team"]`, string(p))
+		}
+		steps, rest = append(steps, step), after
+	}
+	return steps, nil
+}
+
+func cutStep(text string) (step Step, rest string, ok bool) {
+	switch {
+	case text[0] == '.':
+		end := 1 + strings.IndexAny(text[1:]+".", ".[")
+		name := text[1:end]
+		return Step{Name: name}, text[end:], name != "" && !strings.ContainsAny(name, "]\"' \t\r\n")
+	case strings.HasPrefix(text, `["`):
+		quoted, err := strconv.QuotedPrefix(text[1:])
+		if err != nil {
+			return Step{}, "", false
+		}
+		key, err := strconv.Unquote(quoted)
+		rest, ok = strings.CutPrefix(text[1+len(quoted):], "]")
+		return Step{Form: KeyStep, Name: key}, rest, ok && err == nil
+	case text[0] == '[':
+		digits, rest, closed := strings.Cut(text[1:], "]")
+		index, err := strconv.Atoi(digits)
+		return Step{Form: IndexStep, Index: index}, rest, closed && err == nil && index >= 0
+	}
+	return Step{}, "", false
+}
+
+// Attributes drops keys and indexes, leaving the path as the schema spells it.
+func (p Path) Attributes() string {
+	if !strings.Contains(string(p), "[") {
+		return string(p)
+	}
+	steps, _ := p.Steps()
+	var names []string
+	for _, step := range steps {
+		if step.Form == AttrStep {
+			names = append(names, step.Name)
+		}
+	}
+	return strings.Join(names, ".")
+}
+
+// effectiveNames pairs each attribute that a config sets with the one that
+// holds everything the API reported.
+var effectiveNames = [][2]Path{
+	{"labels", "effective_labels"},
+	{"resource_labels", "effective_labels"},
+	{"terraform_labels", "effective_labels"},
+	{"annotations", "effective_annotations"},
+	{"node_config.taint", "node_config.effective_taints"},
+}
+
+// Effective spells labels, annotations and taints by their effective
+// attribute, so that rules and baselines outlive a provider upgrade.
+func (p Path) Effective() Path {
+	for _, names := range effectiveNames {
+		if p.Under(names[0]) {
+			return names[1] + p[len(names[0]):]
+		}
+	}
+	return p
+}

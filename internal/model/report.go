@@ -1,0 +1,85 @@
+package model
+
+import "time"
+
+// SchemaVersion is the version of the JSON report.
+const SchemaVersion = 1
+
+// Report is the one result of a scan. The explorer, every export and the exit
+// status are drawn from it.
+type Report struct {
+	SchemaVersion   int       `json:"schema_version"`
+	ScannedAt       time.Time `json:"scanned_at"`
+	DurationSeconds float64   `json:"duration_seconds"`
+	// Complete is true exactly when Errors is empty.
+	Complete bool  `json:"complete"`
+	Scope    Scope `json:"scope"`
+	// States is empty when there was nothing to compare with.
+	States []State `json:"states"`
+	// Resources is ordered by id.
+	Resources []Resource `json:"resources"`
+	Errors    []Problem  `json:"errors"`
+	Warnings  []Problem  `json:"warnings,omitempty"`
+	Delta
+}
+
+// Scope records what a scan covered.
+type Scope struct {
+	Projects         []string `json:"projects"`
+	Kinds            []Kind   `json:"kinds"`
+	Clusters         []string `json:"clusters,omitempty"`
+	Folders          []string `json:"folders,omitempty"`
+	Organizations    []string `json:"organizations,omitempty"`
+	OnlyManaged      bool     `json:"only_managed,omitempty"`
+	ExcludedProjects []string `json:"excluded_projects,omitempty"`
+	ExcludedStates   []string `json:"excluded_states,omitempty"`
+	FailOn           Severity `json:"fail_on,omitempty"`
+}
+
+// Problem is something that went wrong, with what to do about it.
+type Problem struct {
+	Message string `json:"message"`
+	Cure    string `json:"cure"`
+	Project string `json:"project,omitempty"`
+	Kind    Kind   `json:"kind,omitempty"`
+	Source  string `json:"source,omitempty"`
+}
+
+// Error gives the problem on one line: on what, what failed, and the cure.
+func (p Problem) Error() string {
+	line := p.Message
+	if subject := p.Project + p.Source; subject != "" {
+		line = subject + ": " + line
+	}
+	if p.Cure != "" {
+		line += "; " + p.Cure
+	}
+	return line
+}
+
+// Actionable is true for a finding that should fail the run: one that is at
+// least as severe as Scope.FailOn and that no baseline already had.
+func (r *Report) Actionable(resource *Resource) bool {
+	counts := func(severity Severity, novelty Novelty) bool {
+		return !novelty.Known() && severity.Compare(r.Scope.FailOn) >= 0
+	}
+	if resource.Status != Drifted {
+		return resource.Status.IsFinding() && counts(resource.Severity, resource.Novelty)
+	}
+	for _, change := range resource.Drift() {
+		if counts(change.Severity, change.Novelty) {
+			return true
+		}
+	}
+	return false
+}
+
+// Fails is true when some finding is actionable.
+func (r *Report) Fails() bool {
+	for i := range r.Resources {
+		if r.Actionable(&r.Resources[i]) {
+			return true
+		}
+	}
+	return false
+}

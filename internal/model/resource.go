@@ -1,0 +1,163 @@
+package model
+
+// Status is the verdict on a resource.
+type Status string
+
+// The verdicts.
+const (
+	InSync     Status = "in_sync"
+	Drifted    Status = "drifted"
+	Missing    Status = "missing"
+	Unmanaged  Status = "unmanaged"
+	GKEManaged Status = "gke_managed"
+	Ignored    Status = "ignored"
+	Unknown    Status = "unknown"
+)
+
+// Statuses lists the verdicts, findings first.
+var Statuses = []Status{Drifted, Missing, Unmanaged, Unknown, GKEManaged, Ignored, InSync}
+
+// IsFinding is true for the verdicts that call for action.
+func (s Status) IsFinding() bool { return s == Drifted || s == Missing || s == Unmanaged }
+
+// Resource is one entry of the report.
+type Resource struct {
+	Kind Kind `json:"kind"`
+	ID   ID   `json:"id"`
+	// Parent is a pool's, membership's or plan's cluster, or a feature
+	// membership's membership. The report need not list it.
+	Parent ID `json:"parent,omitempty"`
+	// Cluster is the cluster that the resource hangs on, through any parent. It
+	// may lie in another project. A cluster, and a fleet's feature, have none.
+	Cluster  ID       `json:"cluster,omitempty"`
+	Status   Status   `json:"status"`
+	Severity Severity `json:"severity,omitempty"`
+	// Reason explains a status of gke_managed, ignored or unknown.
+	Reason  string `json:"reason,omitempty"`
+	Source  string `json:"source,omitempty"`
+	Address string `json:"address,omitempty"`
+	// DeclaredIn is the attribute of the cluster at Address that declares this
+	// pool: node_pool[N], or node_config for a default pool that it describes.
+	DeclaredIn  Path          `json:"declared_in,omitempty"`
+	Changes     []Change      `json:"changes,omitempty"`
+	NotCompared []NotCompared `json:"not_compared,omitempty"`
+	// Labels lists every label and annotation, changed or not.
+	Labels []Label `json:"labels,omitempty"`
+	// LabelsPartial means that only the labels which the config names were compared.
+	LabelsPartial bool `json:"labels_partial,omitempty"`
+	// Settings holds client-only attributes, such as deletion_protection.
+	Settings Tree     `json:"settings,omitempty"`
+	Notes    []string `json:"notes,omitempty"`
+	Health   *Health  `json:"health,omitempty"`
+	Fixes    []Fix    `json:"fixes,omitempty"`
+	Links    Links    `json:"links,omitzero"`
+	Attribution
+	Novelty
+	// Evidence is nil in a saved report.
+	Evidence Evidence `json:"-"`
+}
+
+// Evidence gives access to what a verdict rests on, with secrets masked.
+type Evidence interface {
+	// Declared returns the state's attributes, or nil if no state has the resource.
+	Declared() Tree
+	// Live returns the API's body, or nil if the resource was not seen.
+	Live() Tree
+	// LiveValue returns what a change at path would show as its live side.
+	LiveValue(path Path) any
+}
+
+// Class says whose doing a change is.
+type Class string
+
+// Only ClassDrift makes a finding.
+const (
+	ClassDrift      Class = "drift"
+	ClassGKEManaged Class = "gke_managed"
+	ClassIgnored    Class = "ignored"
+)
+
+// Change is one difference between a state and the API. Its values are JSON
+// values with the state's names and types; a single block is an object.
+type Change struct {
+	Path     Path     `json:"path"`
+	Declared any      `json:"declared"`
+	Live     any      `json:"live"`
+	Class    Class    `json:"class"`
+	Severity Severity `json:"severity,omitempty"`
+	Reason   string   `json:"reason,omitempty"`
+	// Rule names the built-in rule that found the change to be GKE's.
+	Rule string `json:"rule,omitempty"`
+	// Origin says where a label's, annotation's or taint's key came from.
+	Origin Origin `json:"origin,omitempty"`
+	// Sensitive means that both values are Masked.
+	Sensitive bool `json:"sensitive,omitempty"`
+	// APIField is the dotted field of the API's body that holds the attribute,
+	// without keys or indexes, such as config.kubeletConfig.podPidsLimit.
+	APIField string `json:"api_field,omitempty"`
+	Attribution
+	Novelty
+}
+
+// Origin says who put a key on a resource.
+type Origin string
+
+// A key comes from the config, from the provider's defaults, or from outside both.
+const (
+	FromConfig   Origin = "config"
+	FromProvider Origin = "provider"
+	FromOutside  Origin = "outside"
+)
+
+// Label is one key of a map of labels or annotations. A nil side lacks the key.
+type Label struct {
+	// Map is the attribute that holds it, such as effective_labels.
+	Map      Path    `json:"map"`
+	Key      string  `json:"key"`
+	Declared *string `json:"declared"`
+	Live     *string `json:"live"`
+	// Origin is empty where the state does not tell.
+	Origin Origin `json:"origin,omitempty"`
+}
+
+// NotCompared names an attribute about which the scan says nothing.
+type NotCompared struct {
+	// Path is empty when nothing of the resource was compared.
+	Path   Path   `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// HealthState is how a live resource is faring. It is never a finding.
+type HealthState string
+
+// The health states.
+const (
+	Healthy HealthState = "ok"
+	Busy    HealthState = "busy"
+	Trouble HealthState = "trouble"
+)
+
+// Health is what the API says of a resource's condition.
+type Health struct {
+	State    HealthState `json:"state"`
+	Messages []string    `json:"messages,omitempty"`
+}
+
+// Root is the cluster that the resource is or hangs on, or "".
+func (r *Resource) Root() ID {
+	if r.Kind.IsCluster() {
+		return r.ID
+	}
+	return r.Cluster
+}
+
+// Drift returns the changes of class drift.
+func (r *Resource) Drift() []Change {
+	var drift []Change
+	for _, change := range r.Changes {
+		if change.Class == ClassDrift {
+			drift = append(drift, change)
+		}
+	}
+	return drift
+}

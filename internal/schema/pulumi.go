@@ -1,0 +1,41 @@
+package schema
+
+import "strings"
+
+// PulumiName is the attribute's property name in pulumi-gcp.
+func (a *Attribute) PulumiName() string {
+	if a.Name == "terraform_labels" {
+		return "pulumiLabels"
+	}
+	if a.Repeated() {
+		return Plural(CamelCase(a.Name))
+	}
+	return CamelCase(a.Name)
+}
+
+// ChildByPulumiName returns the attribute that pulumi-gcp calls name, or nil.
+func (a *Attribute) ChildByPulumiName(name string) *Attribute {
+	if a == nil {
+		return nil
+	}
+	return a.byPulumiName[name]
+}
+
+// CamelCase turns hugepage_size_1g into hugepageSize1g.
+func CamelCase(name string) string {
+	words := strings.Split(name, "_")
+	for i, word := range words {
+		if i > 0 && word != "" {
+			words[i] = strings.ToUpper(word[:1]) + word[1:]
+		}
+	}
+	return strings.Join(words, "")
+}
+
+// Plural covers the English that attribute names use; a plural stays as it is.
+func Plural(name string) string {
+	if stem, found := strings.CutSuffix(name, "y"); found && !strings.HasSuffix(stem, "e") && !strings.HasSuffix(stem, "a") {
+		return stem + "ies"
+	}
+	return strings.TrimSuffix(name, "s") + "s"
+}

@@ -1,0 +1,122 @@
+// Package schema serves two embedded digests: the shape of the provider's GKE
+// resources, and the shape of the API bodies behind them. Both are written by
+// `make schema`, and hold names and types only.
+package schema
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+)
+
+var (
+	//go:embed provider.digest
+	providerDigest string
+	//go:embed api.digest
+	apiDigest string
+
+	resources = sync.OnceValue(func() *Attribute { return parse(providerDigest) })
+	bodies    = sync.OnceValue(func() *Attribute { return parse(apiDigest) })
+)
+
+// Type is what an attribute, or each of its elements, holds.
+type Type string
+
+// A Block has children.
+const (
+	String Type = "string"
+	Number Type = "number"
+	Bool   Type = "bool"
+	Block  Type = "block"
+)
+
+// Shape is how many of its type an attribute holds.
+type Shape string
+
+// A state keeps a block of shape One in a list of at most one object.
+const (
+	One  Shape = "one"
+	List Shape = "list"
+	Set  Shape = "set"
+	Map  Shape = "map"
+)
+
+// Attribute is a node of a digest: a resource, an attribute or an API field.
+type Attribute struct {
+	Name  string
+	Type  Type
+	Shape Shape
+	// Settable is true where a config may set it, and Required where it must.
+	Settable, Required bool
+	// Computed is true where the provider fills in what a config leaves out.
+	Computed  bool
+	Sensitive bool
+	// Children are ordered by name.
+	Children []*Attribute
+
+	byName, byPulumiName map[string]*Attribute
+}
+
+// Resource returns the schema of a Terraform resource type, or nil.
+func Resource(terraformType string) *Attribute { return resources().Child(terraformType) }
+
+// Body returns the shape of a kind's API body, or nil where Google publishes none.
+func Body(kind string) *Attribute { return bodies().Child(kind) }
+
+// ProviderVersion is the version of the provider that the digest describes.
+func ProviderVersion() string {
+	header, _, _ := strings.Cut(providerDigest, "\n")
+	return header[strings.LastIndexByte(header, ' ')+1:]
+}
+
+// Child returns the attribute of that name, or nil. A nil receiver has none.
+func (a *Attribute) Child(name string) *Attribute {
+	if a == nil {
+		return nil
+	}
+	return a.byName[name]
+}
+
+// At follows dotted names, and returns nil where one is unknown.
+func (a *Attribute) At(path string) *Attribute {
+	for name := range strings.SplitSeq(path, ".") {
+		a = a.Child(name)
+	}
+	return a
+}
+
+// Repeated is true for lists and sets.
+func (a *Attribute) Repeated() bool { return a.Shape == List || a.Shape == Set }
+
+// parse reads lines of "name type shape flags...", nested by leading tabs.
+func parse(digest string) *Attribute {
+	open := []*Attribute{{}}
+	for line := range strings.Lines(digest) {
+		words := strings.Fields(line)
+		if len(words) < 3 || words[0] == "#" {
+			continue
+		}
+		flags := words[3:]
+		attribute := &Attribute{
+			Name: words[0], Type: Type(words[1]), Shape: Shape(words[2]),
+			Required:  slices.Contains(flags, "required"),
+			Settable:  slices.Contains(flags, "required") || slices.Contains(flags, "optional"),
+			Computed:  slices.Contains(flags, "computed"),
+			Sensitive: slices.Contains(flags, "sensitive"),
+		}
+		depth := len(line) - len(strings.TrimLeft(line, "\t"))
+		open[depth].adopt(attribute)
+		open = append(open[:depth+1], attribute)
+	}
+	return open[0]
+}
+
+func (a *Attribute) adopt(child *Attribute) {
+	if a.byName == nil {
+		a.byName, a.byPulumiName = map[string]*Attribute{}, map[string]*Attribute{}
+	}
+	a.Children = append(a.Children, child)
+	a.byName[child.Name] = child
+	a.byPulumiName[child.PulumiName()] = child
+}
