@@ -1,0 +1,76 @@
+package gcp
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"time"
+
+	"golang.org/x/oauth2"
+)
+
+// failureMemory lets a scan's many calls share one failed login, and a later
+// scan notice that the user has logged in again.
+const failureMemory = 5 * time.Second
+
+// pass is what a request shows.
+type pass struct {
+	token        *oauth2.Token
+	quotaProject string
+}
+
+func (p pass) sign(header http.Header) {
+	header.Set("Authorization", "Bearer "+p.token.AccessToken)
+	if p.quotaProject != "" {
+		header.Set("X-Goog-User-Project", p.quotaProject)
+	}
+}
+
+// session holds the latest login, which may still be under way.
+type session struct {
+	mutex  sync.Mutex
+	latest *login
+}
+
+type login struct {
+	done  chan struct{}
+	ended time.Time
+	pass  pass
+	err   error
+}
+
+func (l *login) stale() bool {
+	select {
+	case <-l.done:
+		if l.err != nil {
+			return time.Since(l.ended) > failureMemory
+		}
+		return !l.pass.token.Valid()
+	default:
+		return false
+	}
+}
+
+// login runs on a goroutine of its own, because it serves every caller and
+// because Google's token sources cannot be cancelled.
+func (c *Client) login(ctx context.Context) (pass, error) {
+	c.session.mutex.Lock()
+	current := c.session.latest
+	if current == nil || current.stale() {
+		current = &login{done: make(chan struct{})}
+		c.session.latest = current
+		go func() {
+			defer close(current.done)
+			current.pass, current.err = c.newPass(context.WithoutCancel(ctx))
+			current.ended = time.Now()
+		}()
+	}
+	c.session.mutex.Unlock()
+
+	select {
+	case <-current.done:
+		return current.pass, current.err
+	case <-ctx.Done():
+		return pass{}, ctx.Err()
+	}
+}

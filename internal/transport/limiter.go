@@ -1,0 +1,93 @@
+package transport
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+const (
+	maxInFlight   = 64
+	maxPerService = 32
+	// A request that lasts longer than this counts only against its own service,
+	// so that services which hang cannot hold every slot between them.
+	lingering = 2 * time.Second
+)
+
+type slots chan struct{}
+
+func (s slots) take(ctx context.Context) error {
+	select {
+	case s <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (s slots) give() { <-s }
+
+type limiter struct {
+	slots slots
+	mutex sync.Mutex
+	lanes map[string]*lane
+}
+
+func newLimiter() *limiter {
+	return &limiter{slots: make(slots, maxInFlight), lanes: map[string]*lane{}}
+}
+
+func (l *limiter) lane(service string) *lane {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.lanes[service] == nil {
+		l.lanes[service] = &lane{slots: make(slots, maxPerService)}
+	}
+	return l.lanes[service]
+}
+
+// admit waits until a request that holds a slot of its lane may be sent.
+func (l *limiter) admit(ctx context.Context, lane *lane) (leave func(), err error) {
+	for {
+		if err := l.slots.take(ctx); err != nil {
+			return nil, err
+		}
+		pause := lane.paused()
+		if pause <= 0 {
+			break
+		}
+		l.slots.give()
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	timer := time.AfterFunc(lingering, l.slots.give)
+	return func() {
+		if timer.Stop() {
+			l.slots.give()
+		}
+	}, nil
+}
+
+// lane holds the requests to one service, which back off together.
+type lane struct {
+	slots  slots
+	mutex  sync.Mutex
+	resume time.Time
+}
+
+func (l *lane) pause(duration time.Duration) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if until := time.Now().Add(duration); until.After(l.resume) {
+		l.resume = until
+	}
+}
+
+func (l *lane) paused() time.Duration {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return time.Until(l.resume)
+}

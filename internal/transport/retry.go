@@ -1,0 +1,72 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+)
+
+const (
+	maxAttempts = 6
+	// maxSilences is lower, because each one takes long.
+	maxSilences = 3
+	// maxWaiting outlasts a quota's minute, if a server asks for that much.
+	maxWaiting = 70 * time.Second
+)
+
+// schedule decides, from the last failure, whether and when to try again.
+type schedule struct {
+	*backoff.ExponentialBackOff
+	lane     *lane
+	failure  error
+	silences int
+	waited   time.Duration
+}
+
+func (s *schedule) NextBackOff() time.Duration {
+	wait := s.ExponentialBackOff.NextBackOff()
+	if _, quiet := errors.AsType[silence](s.failure); quiet {
+		s.silences++
+	}
+	_, transient := errors.AsType[transientError](s.failure)
+	throttled := false
+	if status, ok := s.failure.(*StatusError); ok { //nolint:errorlint // a wrapped one is from Authorize, which has had its retries
+		transient, throttled = status.transient(), status.Throttled()
+		wait = max(wait, status.retryAfter())
+	}
+	if !transient || s.silences == maxSilences || wait > maxWaiting-s.waited {
+		return backoff.Stop
+	}
+	s.waited += wait
+	if throttled {
+		s.lane.pause(wait)
+	}
+	return wait
+}
+
+// retry doubles its patience after each silence, in case the server is merely slow.
+func (c *Client) retry(ctx context.Context, lane *lane, patience time.Duration, attempt func(patience time.Duration) error) error {
+	plan := &schedule{lane: lane, ExponentialBackOff: &backoff.ExponentialBackOff{
+		InitialInterval: c.backoff, RandomizationFactor: 0.3, Multiplier: 2, MaxInterval: maxWaiting,
+	}}
+	_, err := backoff.Retry(ctx, func() (struct{}, error) {
+		if err := lane.slots.take(ctx); err != nil {
+			return struct{}{}, err
+		}
+		defer lane.slots.give()
+		plan.failure = attempt(patience << plan.silences)
+		return struct{}{}, plan.failure
+	}, backoff.WithBackOff(plan), backoff.WithMaxTries(maxAttempts), backoff.WithMaxElapsedTime(0))
+
+	if err == nil || ctx.Err() == nil {
+		return err
+	}
+	cause := context.Cause(ctx)
+	if errors.Is(cause, ctx.Err()) {
+		return cause
+	}
+	return fmt.Errorf("%w (%w)", cause, ctx.Err())
+}

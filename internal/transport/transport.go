@@ -1,0 +1,157 @@
+// Package transport is the one way out to the network for reading. It refuses
+// writes, bounds the requests in flight, retries what may pass, and keeps
+// credentials from other hosts, logs and errors.
+package transport
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// Options configures a Client. The zero value is ready for use.
+type Options struct {
+	// Base carries the requests. Nil is the network, honouring proxy variables.
+	Base http.RoundTripper
+	// Log gets a line for each request. Nil logs nothing.
+	Log       io.Writer
+	UserAgent string
+	// Backoff is the wait before the first retry. Zero is 200 ms.
+	Backoff time.Duration
+	// Patience is how long a server may stay silent on a first attempt. Zero is 10 s.
+	Patience time.Duration
+}
+
+// Client sends requests. It is safe for concurrent use.
+type Client struct {
+	http      *http.Client
+	limiter   *limiter
+	userAgent string
+	backoff   time.Duration
+	patience  time.Duration
+}
+
+// New returns a client.
+func New(options Options) *Client {
+	base := options.Base
+	if base == nil {
+		base = network()
+	}
+	if options.Log != nil {
+		base = &logger{next: base, out: options.Log}
+	}
+	return &Client{
+		http:      &http.Client{Transport: readOnly{base}, CheckRedirect: confineCredentials},
+		limiter:   newLimiter(),
+		userAgent: cmp.Or(options.UserAgent, "gkedrift"),
+		backoff:   cmp.Or(options.Backoff, 200*time.Millisecond),
+		patience:  cmp.Or(options.Patience, 10*time.Second),
+	}
+}
+
+func network() http.RoundTripper {
+	return &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		MaxIdleConnsPerHost: maxInFlight,
+		IdleConnTimeout:     90 * time.Second,
+		TLSHandshakeTimeout: 10 * time.Second,
+		// Without pings, every retry would go down the same dead connection.
+		HTTP2: &http.HTTP2Config{SendPingTimeout: 10 * time.Second, PingTimeout: 5 * time.Second},
+	}
+}
+
+// Request is something to read.
+type Request struct {
+	// Method is GET if empty. Only a few POSTs that change nothing are let through.
+	Method string
+	URL    string
+	// Header goes to URL's scheme, host and port, and to no other after a redirect.
+	Header http.Header
+	Body   []byte
+	// Authorize, if set, adds to the header just before each attempt, so that a
+	// token cannot expire in the queue. Its error is final.
+	Authorize func(context.Context, http.Header) error
+	// Service groups the requests that share a quota. It is URL's host if empty.
+	Service string
+	// SecretPath keeps the path out of the log, as the query always is. Set it
+	// for a signed link.
+	SecretPath bool
+	// Slow allows for a server that thinks long before it answers.
+	Slow bool
+}
+
+// Do sends the request and hands a 2xx response to read, which must neither
+// close nor keep the body, nor call Do. Any other status is a *StatusError.
+//
+// Do tries again after a 408, 429 or 5xx, a broken or silent connection, and a
+// body that breaks off while read consumes it, so read must start afresh each
+// time. An error of read's own is final unless it is marked by Transient.
+//
+// The errors that Do makes hold no URL and no credential. Once ctx has ended, a
+// failure matches ctx.Err().
+func (c *Client) Do(ctx context.Context, request Request, read func(*http.Response) error) error {
+	target, err := url.Parse(request.URL)
+	if err != nil || target.Host == "" || (target.Scheme != "http" && target.Scheme != "https") {
+		return errors.New("the address is not a valid http or https URL")
+	}
+	if request.SecretPath {
+		ctx = context.WithValue(ctx, secretPath{}, true)
+	}
+	patience := c.patience
+	if request.Slow {
+		patience *= 3
+	}
+	lane := c.limiter.lane(cmp.Or(request.Service, target.Host))
+	return c.retry(ctx, lane, patience, func(patience time.Duration) error {
+		header := http.Header{"User-Agent": {c.userAgent}}
+		for name, values := range request.Header {
+			header[http.CanonicalHeaderKey(name)] = values
+		}
+		if request.Authorize != nil {
+			if err := request.Authorize(ctx, header); err != nil {
+				return err
+			}
+		}
+		leave, err := c.limiter.admit(ctx, lane)
+		if err != nil {
+			return err
+		}
+		defer leave()
+		return c.attempt(ctx, request, header, patience, read)
+	})
+}
+
+func (c *Client) attempt(ctx context.Context, request Request, header http.Header, patience time.Duration, read func(*http.Response) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	watchdog := time.AfterFunc(patience, func() { cancel(silence(patience)) })
+	defer watchdog.Stop()
+
+	outgoing, err := http.NewRequestWithContext(ctx, request.Method, request.URL, bytes.NewReader(request.Body))
+	if err != nil {
+		return withoutURL(err)
+	}
+	outgoing.Header = header
+	response, err := c.http.Do(outgoing)
+	if err != nil {
+		return connectionError(ctx, err)
+	}
+	defer response.Body.Close()
+	watchdog.Stop()
+
+	body := &watchedBody{ReadCloser: response.Body, watchdog: watchdog, patience: patience}
+	response.Body = body
+	if response.StatusCode/100 != 2 {
+		return newStatusError(response)
+	}
+	err = read(response)
+	if broken := body.failure.Load(); broken != nil {
+		return connectionError(ctx, *broken)
+	}
+	return err
+}
