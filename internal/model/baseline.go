@@ -33,6 +33,9 @@ type Delta struct {
 	// Baselined is true when the scan was held against a baseline, even an absent one.
 	Baselined bool       `json:"baselined,omitempty"`
 	Resolved  []Resolved `json:"resolved,omitempty"`
-	// Carried holds the baseline's findings that this scan could not see.
+	// Carried holds the baseline's findings that this scan could not see. One
+	// that is still new has yet to be announced.
 	Carried []Resource `json:"carried,omitempty"`
+	// Unannounced means that the notification of this report was not delivered.
+	Unannounced bool `json:"unannounced,omitempty"`
 }

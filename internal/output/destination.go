@@ -1,0 +1,91 @@
+package output
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+)
+
+// destination is where a path leads, once its links are followed.
+type destination struct {
+	path string
+	// info is nil for a file that does not exist yet.
+	info    fs.FileInfo
+	inPlace bool
+	// standard is set for our own output streams, which cannot always be
+	// reopened: under systemd they are sockets.
+	standard *os.File
+}
+
+var descriptorPath = regexp.MustCompile(`^/(dev|proc/[^/]+)/fd/\d+$`)
+
+func locate(path string) (destination, error) {
+	if path == "" {
+		return destination{}, errors.New("the name is empty")
+	}
+	info, err := os.Stat(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return destination{}, err
+	}
+	if os.IsPathSeparator(path[len(path)-1]) || (info != nil && info.IsDir()) {
+		return destination{}, errors.New("it is a folder; name a file in it")
+	}
+	// Links are followed one at a time, because one may lead to a file that is
+	// yet to be made, or through a descriptor. Stat has ruled out a loop.
+	for {
+		if stream := standardStream(path); stream != nil {
+			info, _ = stream.Stat()
+			return destination{info: info, inPlace: true, standard: stream}, nil
+		}
+		if info != nil && (descriptorPath.MatchString(path) || !info.Mode().IsRegular()) && !isLinkToStream(path) {
+			return destination{path: path, info: info, inPlace: true}, nil
+		}
+		dir, name := filepath.Split(path)
+		if dir, err = filepath.EvalSymlinks(dir + "."); err != nil {
+			return destination{}, err
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			return destination{path: filepath.Join(dir, name), info: info}, nil //nolint:nilerr // not a link
+		}
+		if path = target; !filepath.IsAbs(target) {
+			path = dir + string(filepath.Separator) + target
+		}
+	}
+}
+
+func isLinkToStream(path string) bool {
+	target, _ := os.Readlink(path)
+	return standardStream(target) != nil
+}
+
+func standardStream(path string) *os.File {
+	switch path {
+	case "-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1":
+		return os.Stdout
+	case "/dev/stderr", "/dev/fd/2", "/proc/self/fd/2":
+		return os.Stderr
+	}
+	return nil
+}
+
+// mode gives the permissions that the file is to have. It makes and removes a
+// file beside it, which proves the folder writable and shows the umask.
+func (d destination) mode() (fs.FileMode, error) {
+	probe, err := os.OpenFile(filepath.Join(filepath.Dir(d.path), ".tmp-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return 0, err
+	}
+	defer os.Remove(probe.Name())
+	defer probe.Close()
+	info := d.info
+	if info == nil {
+		if info, err = probe.Stat(); err != nil {
+			return 0, err
+		}
+	}
+	return info.Mode().Perm(), nil
+}

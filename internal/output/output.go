@@ -1,0 +1,89 @@
+// Package output puts a report where the user asked for it, and never leaves
+// a file half written.
+package output
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+
+	"github.com/moby/sys/atomicwriter"
+)
+
+// Replace writes to path. A regular file is swapped atomically and keeps its
+// mode; a device, a pipe or an open descriptor is written in place.
+func Replace(path string, write func(io.Writer) error) error {
+	var content bytes.Buffer
+	if err := write(&content); err != nil {
+		return err
+	}
+	d, err := locate(path)
+	if err != nil {
+		return failure(path, err)
+	}
+	if d.inPlace {
+		return failure(path, d.stream(content.Bytes()))
+	}
+	mode, err := d.mode()
+	if err != nil {
+		return failure(path, err)
+	}
+	return failure(path, atomicwriter.WriteFile(d.path, content.Bytes(), mode))
+}
+
+// Create writes a new file. If path is taken, the error is fs.ErrExist.
+func Create(path string, write func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return failure(path, err)
+	}
+	err = write(file)
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	if err != nil {
+		os.Remove(path)
+	}
+	return failure(path, err)
+}
+
+func (d destination) stream(content []byte) (err error) {
+	file := d.standard
+	if file == nil {
+		// Appending keeps what a shell has already put behind /dev/fd/N.
+		if file, err = os.OpenFile(d.path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
+			return err
+		}
+		defer file.Close()
+	}
+	if _, err = file.Write(content); errors.Is(err, syscall.EPIPE) {
+		return nil // the reader, such as head, has all that it wants
+	}
+	return err
+}
+
+// failure names the path that the user gave, not a temporary file.
+func failure(path string, err error) error {
+	var pathErr *fs.PathError
+	var linkErr *os.LinkError
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &pathErr):
+		err = pathErr.Err
+	case errors.As(err, &linkErr):
+		err = linkErr.Err
+	}
+	var cure string
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		cure = "; create its folder first"
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+		cure = "; both the file and its folder must be writable"
+	}
+	return fmt.Errorf("cannot write %s: %w%s", path, err, cure)
+}

@@ -1,0 +1,89 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"regexp"
+	"strconv"
+	"time"
+
+	"github.com/gkedrift/gkedrift/internal/display"
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+var csvColumns = []string{
+	"project", "location", "kind", "name", "status", "severity", "path", "declared", "live", "class", "reason",
+	"new", "first_seen", "by", "by_time", "health", "address", "source", "id",
+}
+
+type csvRow map[string]string
+
+func renderCSV(out *bytes.Buffer, r *model.Report) error {
+	var rows []csvRow
+	// Errors have rows, or an incomplete scan would look like a clean sheet.
+	for _, problem := range r.Errors {
+		rows = append(rows, csvRow{"project": problem.Project, "kind": string(problem.Kind), "status": "error",
+			"reason": join("; ", problem.Message, problem.Cure), "source": problem.Source})
+	}
+	for i := range r.Resources {
+		resource := &r.Resources[i]
+		if len(resource.Changes) == 0 && (resource.Status != model.InSync || unwell(resource)) {
+			rows = append(rows, resourceRow(resource, resource.Novelty, resource.Attribution))
+		}
+		for _, c := range resource.Changes {
+			row := resourceRow(resource, c.Novelty, c.Attribution)
+			row["severity"], row["path"], row["class"], row["reason"] = string(c.Severity), string(c.Path), string(c.Class), c.Reason
+			row["declared"], row["live"] = csvValue(c.Declared), csvValue(c.Live)
+			rows = append(rows, row)
+		}
+	}
+	for _, over := range r.Resolved {
+		row := idRow(over.ID)
+		row["status"], row["path"], row["reason"] = "resolved", string(over.Path), string(over.How)
+		rows = append(rows, row)
+	}
+
+	records := [][]string{csvColumns}
+	for _, row := range rows {
+		record := make([]string, len(csvColumns))
+		for i, column := range csvColumns {
+			record[i] = formulaStart.ReplaceAllString(display.Safe(row[column]), "$2'$1$3")
+		}
+		records = append(records, record)
+	}
+	out.WriteString("\ufeff") // without the mark, Excel reads a legacy code page
+	writer := csv.NewWriter(out)
+	writer.UseCRLF = true
+	return writer.WriteAll(records)
+}
+
+// formulaStart also looks behind semicolons, at which some locales split cells.
+var formulaStart = regexp.MustCompile(`^(\s*[-=+@])|(;)([-=+@])`)
+
+func idRow(id model.ID) csvRow {
+	return csvRow{"project": id.Project(), "location": id.Location(), "name": id.Name(), "id": string(id)}
+}
+
+func resourceRow(r *model.Resource, n model.Novelty, a model.Attribution) csvRow {
+	row := idRow(r.ID)
+	row["kind"], row["status"], row["severity"], row["reason"] = string(r.Kind), string(r.Status), string(r.Severity), r.Reason
+	row["address"], row["source"] = r.Address, r.Source
+	if r.Health != nil {
+		row["health"] = cmp.Or(health(r), string(r.Health.State))
+	}
+	if n.New != nil {
+		row["new"], row["first_seen"] = strconv.FormatBool(*n.New), n.FirstSeen.UTC().Format(time.RFC3339)
+	}
+	if a.By != nil {
+		row["by"], row["by_time"] = a.By.Principal, a.By.Time.UTC().Format(time.RFC3339)
+	}
+	return row
+}
+
+func csvValue(value any) string {
+	if value == nil {
+		return ""
+	}
+	return display.Value(value)
+}

@@ -1,0 +1,114 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gkedrift/gkedrift/internal/display"
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+func renderPrometheus(out *bytes.Buffer, r *model.Report) error {
+	s := r.Summary()
+	projects, kinds := dimensions(r)
+	findingSeries(out, r, projects, kinds)
+	healthSeries(out, r, projects)
+
+	var criticalAge float64
+	if s.KnownCritical > 0 {
+		criticalAge = r.ScannedAt.Sub(s.KnownCriticalSince).Seconds()
+	}
+	for _, metric := range []struct {
+		name, help string
+		value      float64
+	}{
+		{"scan_complete", "1 if the scan read everything in its scope, else 0.", float64(bit(complete(r)))},
+		{"scan_errors", "Things that the scan could not read.", float64(len(r.Errors))},
+		{"scan_duration_seconds", "How long the scan took.", r.DurationSeconds},
+		{"scan_timestamp_seconds", "When the scan ran, in Unix time.", float64(r.ScannedAt.Unix())},
+		{"states", "States that were read.", float64(len(r.States))},
+		{"resources", "Resources seen in a state or in an API.", float64(len(r.Resources))},
+		{"unknown_resources", "Resources of which one side could not be read.", float64(s.ByStatus[model.Unknown])},
+		{"partly_compared_labels_resources", "Resources whose labels were only partly compared.", float64(s.LabelsPartial)},
+		{"unchecked_resources", "Resources in the states whose type gkedrift does not check.", float64(s.Unchecked)},
+		{"baseline_new", "Findings that no baseline had.", float64(s.Findings - s.Known)},
+		{"baseline_carried", "Findings of the baseline that this scan could not see.", float64(len(r.Carried))},
+		{"baseline_known_critical", "Critical findings that the baseline already had.", float64(s.KnownCritical)},
+		{"baseline_known_critical_age_seconds", "Age of the oldest known critical finding.", criticalAge},
+	} {
+		gauge(out, metric.name, metric.help)
+		fmt.Fprintf(out, "gkedrift_%s %s\n", metric.name, strconv.FormatFloat(metric.value, 'f', -1, 64))
+	}
+	return nil
+}
+
+// dimensions gives the label values of the whole scope, so that zeros are written.
+func dimensions(r *model.Report) (projects, kinds []string) {
+	for _, project := range r.Scope.Projects {
+		projects = append(projects, labelValue(project))
+	}
+	for _, kind := range r.Scope.Kinds {
+		kinds = append(kinds, labelValue(kind))
+	}
+	for i := range r.Resources {
+		projects = append(projects, labelValue(r.Resources[i].ID.Project()))
+		kinds = append(kinds, labelValue(r.Resources[i].Kind))
+	}
+	slices.Sort(projects)
+	slices.Sort(kinds)
+	return slices.Compact(projects), slices.Compact(kinds)
+}
+
+func findingSeries(out *bytes.Buffer, r *model.Report, projects, kinds []string) {
+	type series struct {
+		project, kind string
+		status        model.Status
+		severity      model.Severity
+	}
+	counts := map[series]int{}
+	for i := range r.Resources {
+		resource := &r.Resources[i]
+		counts[series{labelValue(resource.ID.Project()), labelValue(resource.Kind), resource.Status, resource.Severity}]++
+	}
+	gauge(out, "findings", "Resources that are drifted, missing or unmanaged.")
+	for _, project := range projects {
+		for _, kind := range kinds {
+			for _, status := range []model.Status{model.Drifted, model.Missing, model.Unmanaged} {
+				for _, severity := range model.Severities {
+					fmt.Fprintf(out, "gkedrift_findings{project=\"%s\",kind=\"%s\",status=\"%s\",severity=\"%s\"} %d\n",
+						project, kind, status, severity, counts[series{project, kind, status, severity}])
+				}
+			}
+		}
+	}
+}
+
+func healthSeries(out *bytes.Buffer, r *model.Report, projects []string) {
+	type series struct {
+		project string
+		state   model.HealthState
+	}
+	counts := map[series]int{}
+	for i := range r.Resources {
+		if resource := &r.Resources[i]; resource.Health != nil {
+			counts[series{labelValue(resource.ID.Project()), resource.Health.State}]++
+		}
+	}
+	gauge(out, "health", "Live resources by the health that their API reports.")
+	for _, project := range projects {
+		for _, state := range []model.HealthState{model.Healthy, model.Busy, model.Trouble} {
+			fmt.Fprintf(out, "gkedrift_health{project=\"%s\",state=\"%s\"} %d\n", project, state, counts[series{project, state}])
+		}
+	}
+}
+
+func gauge(out *bytes.Buffer, name, help string) {
+	fmt.Fprintf(out, "# HELP gkedrift_%[1]s %[2]s\n# TYPE gkedrift_%[1]s gauge\n", name, help)
+}
+
+var labelEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+func labelValue[T ~string](text T) string { return labelEscapes.Replace(display.Safe(string(text))) }

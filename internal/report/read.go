@@ -1,0 +1,79 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+const howToSave = "save one with gkedrift --once --output report.json"
+
+// Read parses a saved JSON report. Its errors leave the file's name to the caller.
+func Read(in io.Reader) (*model.Report, error) {
+	data, err := io.ReadAll(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return nil, err
+	}
+	if err := checkVersion(data); err != nil {
+		return nil, err
+	}
+	var r model.Report
+	if err = json.Unmarshal(data, &r); err == nil {
+		err = validate(&r)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the report is damaged (%w); %s", err, howToSave)
+	}
+	r.Complete = complete(&r)
+	return &r, nil
+}
+
+// checkVersion comes first because a newer report need not fit today's types.
+func checkVersion(data []byte) error {
+	var head struct {
+		SchemaVersion int `json:"schema_version"`
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	err := decoder.Decode(&head)
+	var syntax *json.SyntaxError
+	switch {
+	case errors.Is(err, io.EOF):
+		return errors.New("the file is empty, not a report; " + howToSave)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("the report is cut short; " + howToSave)
+	case errors.As(err, &syntax):
+		line := 1 + bytes.Count(data[:min(int(syntax.Offset), len(data))], []byte("\n"))
+		return fmt.Errorf("not a JSON report (bad JSON on line %d); %s", line, howToSave)
+	case err != nil || head.SchemaVersion < 1:
+		return errors.New("this JSON is not a gkedrift report; " + howToSave)
+	case head.SchemaVersion > model.SchemaVersion:
+		return fmt.Errorf("the report has schema version %d, newer than this gkedrift reads (%d); upgrade gkedrift", head.SchemaVersion, model.SchemaVersion)
+	case len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0:
+		return errors.New("the file goes on after the report, as when reports are appended with >>; " + howToSave)
+	}
+	return nil
+}
+
+// validate refuses verdicts that would otherwise be shown as no finding.
+func validate(r *model.Report) error {
+	if r.Resources == nil || r.ScannedAt.IsZero() {
+		return errors.New("it lacks resources or scanned_at")
+	}
+	for _, resource := range slices.Concat(r.Resources, r.Carried) {
+		if resource.ID == "" {
+			return errors.New("a resource has no id")
+		}
+		if !slices.Contains(model.Statuses, resource.Status) {
+			return fmt.Errorf("%q has the unknown status %q", resource.ID, resource.Status)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,99 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gkedrift/gkedrift/internal/display"
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+// name is a resource's kind and the names in its id: node pool P/L/CLUSTER/POOL.
+func name(r *model.Resource) string {
+	var names []string
+	for i, part := range strings.Split(string(r.ID), "/") {
+		if i%2 == 1 {
+			names = append(names, part)
+		}
+	}
+	return r.Kind.Noun() + " " + strings.Join(names, "/")
+}
+
+// oneLine names a finding and its drifted attributes, the new ones first.
+func oneLine(r *model.Resource) string {
+	const mostPaths = 3
+	line := join(" ", string(r.Severity), string(r.Status), name(r))
+	var paths []string
+	for _, change := range sortedDrift(r) {
+		paths = append(paths, string(change.Path))
+	}
+	return join(": ", line, strings.Join(firstOf(paths, mostPaths), ", "))
+}
+
+// who says what the audit log told, or "" if it was not read.
+func who(a model.Attribution) string {
+	if a.By == nil {
+		return a.ByNote
+	}
+	line := "by " + strings.Join(append(slices.Clone(a.By.Impersonators), a.By.Principal), " as ")
+	if a.By.Tool != "" {
+		line += " with " + a.By.Tool
+	}
+	method := a.By.Method[strings.LastIndexByte(a.By.Method, '.')+1:]
+	return join("; ", line+" at "+timestamp(a.By.Time)+aside(method), a.ByNote)
+}
+
+// novelty places a finding against the baseline, or is "" without one.
+func novelty(r *model.Report, n model.Novelty) string {
+	switch {
+	case n.New == nil:
+		return ""
+	case n.Known():
+		return "known for " + age(r, n.FirstSeen)
+	}
+	return "new"
+}
+
+func unwell(r *model.Resource) bool { return r.Health != nil && r.Health.State != model.Healthy }
+
+// health is "" for a resource that is well.
+func health(r *model.Resource) string {
+	if !unwell(r) {
+		return ""
+	}
+	return join(": ", string(r.Health.State), strings.Join(r.Health.Messages, "; "))
+}
+
+// join leaves out the empty parts.
+func join(separator string, parts ...string) string {
+	return strings.Join(nonEmpty(parts...), separator)
+}
+
+func nonEmpty(parts ...string) []string {
+	return slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" })
+}
+
+// aside puts parts in parentheses after a space, if there are any.
+func aside(parts ...string) string {
+	if text := join(", ", parts...); text != "" {
+		return " (" + text + ")"
+	}
+	return ""
+}
+
+// firstOf cuts a list to about limit items, and counts the rest. Zero is no limit.
+func firstOf(items []string, limit int) []string {
+	if limit == 0 || len(items) <= limit+1 {
+		return items
+	}
+	return append(items[:limit:limit], fmt.Sprintf("and %d more", len(items)-limit))
+}
+
+func safeLines(lines []string) []string {
+	safe := make([]string, len(lines))
+	for i, line := range lines {
+		safe[i] = display.Safe(line)
+	}
+	return safe
+}
