@@ -1,0 +1,235 @@
+package state
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/gkedrift/gkedrift/internal/kinds"
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+const newestPulumiVersion = 4
+
+// stack is a Pulumi deployment. Its resources are converted last, because the
+// secrets provider may follow them.
+type stack struct {
+	name           string
+	provider, salt string
+	resources      []pulumiResource
+}
+
+type pulumiResource struct {
+	urn, typ, id  string
+	properties    model.Tree
+	ignoreChanges []string
+	notes         []string
+	retiring      bool
+}
+
+var nativeType = regexp.MustCompile(`^google-native:(?:container|gkehub|gkebackup)/v\w+:(\w+)$`)
+
+var nativeKinds = map[string]model.Kind{
+	"Cluster": model.Cluster, "NodePool": model.NodePool, "Membership": model.Membership,
+	"Feature": model.Feature, "BackupPlan": model.BackupPlan, "RestorePlan": model.RestorePlan,
+}
+
+// pulumiKind returns the kind of a type of either Google provider, or nil.
+func pulumiKind(typ string) *kinds.Kind {
+	if !strings.HasPrefix(typ, "google-native:") {
+		return kinds.ByPulumiType(typ)
+	}
+	if match := nativeType.FindStringSubmatch(typ); match != nil {
+		return kinds.Of(nativeKinds[match[1]])
+	}
+	return nil
+}
+
+func (p *parser) readCheckpoint() {
+	if p.peek() != '{' {
+		p.stop(ErrForeign)
+	}
+	for key := range p.members() {
+		switch key {
+		case "stack":
+			p.stack.name = p.text()
+		case "latest":
+			p.readDeployment()
+		}
+	}
+}
+
+func (p *parser) readDeployment() {
+	if kind := p.peek(); kind != '{' && kind != 'n' {
+		p.stop(ErrForeign)
+	}
+	for key := range p.members() {
+		switch key {
+		case "manifest":
+			if written, err := time.Parse(time.RFC3339, model.GetString(p.tree(), "time")); err == nil {
+				p.doc.State.UpdatedAt = written.UTC()
+			}
+		case "secrets_providers":
+			provider := p.tree()
+			p.stack.provider, p.stack.salt = model.GetString(provider, "type"), model.GetString(provider, "state.salt")
+		case "resources":
+			p.readList(key, func() {
+				if resource, ok := p.readPulumiResource(false); ok {
+					p.stack.resources = append(p.stack.resources, resource)
+				}
+			})
+		case "pending_operations":
+			p.readList(key, p.readPendingOperation)
+		}
+	}
+}
+
+// readPulumiResource reports false for an entry that declares nothing to check.
+func (p *parser) readPulumiResource(pending bool) (r pulumiResource, ok bool) {
+	var inputs, outputs later
+	var component, external bool
+	for key := range p.members() {
+		switch key {
+		case "urn":
+			r.urn = p.text()
+		case "type":
+			r.typ = p.text()
+		case "id":
+			r.id = p.text()
+		case "custom":
+			component = p.peek() == 'f'
+		case "external":
+			external = p.flag()
+		case "inputs":
+			if pending { // what is still being created has no outputs
+				inputs = p.hold(r.typ, pulumiKind(r.typ) != nil)
+			}
+		case "outputs":
+			outputs = p.hold(r.typ, pulumiKind(r.typ) != nil)
+		default:
+			p.readPulumiMark(key, &r)
+		}
+	}
+	if rest, isURN := strings.CutPrefix(r.urn, "urn:pulumi:"); isURN && p.stack.name == "" {
+		p.stack.name, _, _ = strings.Cut(rest, "::")
+	}
+	r.urn = cmp.Or(r.urn, "a resource")
+	switch {
+	case r.typ == "":
+		p.reject(r.urn, untyped)
+	case component || external || strings.HasPrefix(r.typ, "pulumi:"):
+	case pulumiKind(r.typ) == nil:
+		if !pending && !r.retiring {
+			p.countUnchecked(r.typ, 1)
+		}
+	default:
+		if r.properties = p.build(outputs); len(r.properties) == 0 {
+			r.properties = p.build(inputs)
+		}
+		if ok = p.flaw == ""; !ok {
+			p.reject(r.urn, p.flaw)
+		}
+	}
+	return r, ok
+}
+
+func (p *parser) readPulumiMark(key string, r *pulumiResource) {
+	switch key {
+	case "delete", "pendingReplacement":
+		if p.flag() {
+			r.retiring = true
+			r.notes = append(r.notes, "awaits deletion or replacement")
+		}
+	case "taint":
+		if p.flag() {
+			r.notes = append(r.notes, "tainted: the next update replaces it")
+		}
+	case "initErrors":
+		if failures, _ := p.tree().([]any); len(failures) > 0 {
+			r.notes = append(r.notes, "created with errors: the next update tries again")
+		}
+	case "ignoreChanges":
+		paths, _ := p.tree().([]any)
+		for _, path := range paths {
+			if path, ok := path.(string); ok {
+				r.ignoreChanges = append(r.ignoreChanges, path)
+			}
+		}
+	}
+}
+
+func (p *parser) readPendingOperation() {
+	var resource pulumiResource
+	var operation string
+	var ok bool
+	for key := range p.members() {
+		switch key {
+		case "type":
+			operation = p.text()
+		case "resource":
+			resource, ok = p.readPulumiResource(true)
+		}
+	}
+	if !ok {
+		return
+	}
+	p.doc.Warnings = append(p.doc.Warnings, model.Problem{
+		Source:  p.doc.State.Source,
+		Message: fmt.Sprintf("%s has a pending operation: Pulumi has not finished %s it", resource.urn, cmp.Or(operation, "changing")),
+		Cure:    "wait for the update, or run `pulumi refresh` if it was interrupted",
+	})
+	if operation != "reading" {
+		resource.retiring = true
+		resource.notes = append(resource.notes, "its last operation did not finish")
+		p.stack.resources = append(p.stack.resources, resource)
+	}
+}
+
+func (p *parser) finishPulumi(keys *Keyring) error {
+	if p.version > newestPulumiVersion {
+		return tooNew("Pulumi", fmt.Sprint(p.version))
+	}
+	state := &p.doc.State
+	state.Tool, state.Command, state.Workspace = model.Pulumi, "pulumi", p.stack.name
+	c := &converter{stream: p.stream, vault: keys.vaultOf(p.stack.provider, p.stack.salt)}
+	for _, r := range p.stack.resources {
+		kind := pulumiKind(r.typ)
+		resource := model.Declared{Address: r.urn, Notes: r.notes, Retiring: r.retiring}
+		if kind.PulumiType == r.typ {
+			resource.Attributes = c.block(r.properties, kind.Schema())
+			resource.IgnoreChanges = ignoredPaths(r.ignoreChanges, kind.Schema())
+			if len(resource.Attributes) > 0 && model.GetString(resource.Attributes, "id") == "" {
+				resource.Attributes["id"] = r.id
+			}
+		} else {
+			resource.Attributes = c.nativeIdentity(r)
+			resource.Opaque = "declared with Pulumi's google-native provider, whose attributes are not compared"
+		}
+		p.declare(kind, resource)
+	}
+	// An export made with --show-secrets needs no passphrase, so none can misfit it.
+	if !c.sawPlaintext || c.sawCiphertext {
+		p.doc.Passphrase = c.vault().fit
+	}
+	return p.err
+}
+
+// nativeIdentity keeps what names a google-native resource, under Terraform's names.
+func (c *converter) nativeIdentity(r pulumiResource) model.Tree {
+	text := func(name string) string {
+		value, _ := model.Reveal(c.value(r.properties[name], nil)).(string)
+		return value
+	}
+	id := cmp.Or(model.ParseID(r.id), model.ParseID(text("selfLink")), model.ParseID(text("name")))
+	project := text("project")
+	if id != "" && model.IsProjectNumber(id.Project()) && project != "" {
+		id = id.InProject(project)
+	}
+	attributes := model.Tree{"id": string(id), "name": text("name"), "project": project, "location": text("location")}
+	if cluster := text("clusterId"); cluster != "" {
+		attributes["cluster"] = cluster
+	}
+	return attributes
+}

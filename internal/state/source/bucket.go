@@ -1,0 +1,163 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/gkedrift/gkedrift/internal/gcp"
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/state"
+	"github.com/gkedrift/gkedrift/internal/transport"
+)
+
+type bucket struct {
+	*Loader
+	google *gcp.Client
+	name   string
+}
+
+// bucketSpec takes BUCKET, BUCKET/OBJECT, BUCKET/PREFIX or BUCKET/GLOB.
+func (l *Loader) bucketSpec(spec string) target {
+	name, object, _ := strings.Cut(spec, "/")
+	if name == "" {
+		return failed("gs://"+spec, model.Problem{Message: "names no bucket", Cure: "write gs://BUCKET/OBJECT-OR-PREFIX"})
+	}
+	b := bucket{l, l.options.Google, name}
+	return target{name: "gs://" + spec, key: "spec gs://" + spec, list: func(ctx context.Context, add func(target)) error {
+		// An object is asked for first, because reading it takes no right to list.
+		if object != "" && !strings.HasSuffix(object, "/") && !isGlob(object) {
+			t := b.object(object, named)
+			document, err := t.read(ctx)
+			if _, absent := errors.AsType[absence](err); !absent && (isState(object) || !mayBeFolder(err)) {
+				t.read = func(context.Context) (*state.Document, error) { return document, err }
+				add(t)
+				return nil
+			}
+		}
+		return b.search(ctx, object, add)
+	}}
+}
+
+// mayBeFolder covers a folder's marker, and a grant that reaches only what lies below a prefix.
+func mayBeFolder(err error) bool {
+	return errors.Is(err, state.ErrEmpty) || transport.Status(err) == http.StatusForbidden
+}
+
+func isGlob(name string) bool { return strings.ContainsAny(name, "*?[{") }
+
+func (b bucket) search(ctx context.Context, folder string, add func(target)) error {
+	folder, pattern := strings.TrimSuffix(folder, "/"), ""
+	if isGlob(folder) {
+		pattern = folder
+		folder, _ = doublestar.SplitPattern(pattern)
+	}
+	query := url.Values{"fields": {"nextPageToken,items(name,updated)"}}
+	if folder != "" && folder != "." {
+		query.Set("prefix", folder+"/")
+	}
+	var entries []entry
+	list := gcp.List{API: gcp.Storage, Path: "b/" + url.PathEscape(b.name) + "/o", Query: query, Field: "items"}
+	err := b.google.Pages(ctx, list, func(page model.Tree) error {
+		for _, item := range model.GetList(page, "items") {
+			if name := model.GetString(item, "name"); takesObject(pattern, name) {
+				modified, _ := time.Parse(time.RFC3339, model.GetString(item, "updated")) // it only breaks ties
+				entries = append(entries, entry{name, modified})
+			}
+		}
+		return nil
+	})
+	for _, e := range newestVariants(entries) {
+		if isState(e.name) {
+			add(b.object(e.name, found))
+		} else {
+			add(b.object(e.name, matched))
+		}
+	}
+	switch {
+	case transport.Status(err) == http.StatusNotFound:
+		return model.Problem{Message: "bucket " + b.name + " not found", Cure: "check its name"}
+	case err != nil:
+		return gcp.Explain("list the bucket", err)
+	case len(entries) == 0:
+		return model.Problem{
+			Message: "no state found there: no such object, and no state below it",
+			Cure:    "check the name with `gcloud storage ls`; a search takes *.tfstate and .pulumi/stacks",
+		}
+	}
+	return nil
+}
+
+func takesObject(pattern, name string) bool {
+	switch {
+	case strings.HasSuffix(name, "/") || isLeftover(name) || strings.Contains("/"+name, "/"+dataFolder+"/"):
+		return false
+	case isState(name):
+		return pattern == "" || covers(pattern, name) || strings.HasPrefix(name, pattern+"/")
+	}
+	return !strings.HasSuffix(pattern, "**") && doublestar.MatchUnvalidated(pattern, name)
+}
+
+func (b bucket) object(object string, origin origin) target {
+	t := target{name: "gs://" + b.name + "/" + object, origin: origin}
+	if workspace, isTerraform := strings.CutSuffix(path.Base(object), ".tfstate"); isTerraform && workspace != "terraform" {
+		t.workspace = workspace
+	}
+	t.read = func(ctx context.Context) (document *state.Document, err error) {
+		address := "b/" + url.PathEscape(b.name) + "/o/" + url.PathEscape(object)
+		err = b.google.Get(ctx, gcp.Storage, address, url.Values{"alt": {"media"}}, func(response *http.Response) error {
+			document, err = state.Parse(response.Body, t.name, b.keys)
+			return err
+		})
+		refusal, refused := errors.AsType[*transport.StatusError](err)
+		switch {
+		case !refused:
+			return document, err
+		case refusal.Code == http.StatusNotFound:
+			return nil, errNoStateYet
+		case refusal.Code == http.StatusBadRequest && strings.Contains(strings.ToLower(string(refusal.Body)), "encryption key"):
+			return nil, model.Problem{Message: "is encrypted with a customer-supplied key", Cure: state.PullCure}
+		}
+		return nil, err
+	}
+	return t
+}
+
+func (l *Loader) gcsBackend(config model.Tree, workspace string) (target, error) {
+	name := model.GetString(config, "bucket")
+	if name == "" {
+		return target{}, errors.New("it names no bucket")
+	}
+	own := gcp.Credentials{
+		AccessToken: setting(config, "access_token"),
+		Key:         setting(config, "credentials", "GOOGLE_BACKEND_CREDENTIALS"),
+		Impersonate: setting(config, "impersonate_service_account", "GOOGLE_BACKEND_IMPERSONATE_SERVICE_ACCOUNT"),
+	}
+	// The backend takes a token from the environment before any key.
+	if setting(nil, "", "GOOGLE_OAUTH_ACCESS_TOKEN") != "" {
+		own.Key = ""
+	}
+	if own.Impersonate != "" {
+		delegates := texts(model.GetList(config, "impersonate_service_account_delegates"))
+		own.Impersonate = strings.Join(append(delegates, own.Impersonate), ",")
+	}
+	object := path.Join(strings.TrimLeft(model.GetString(config, "prefix"), "/"), workspace+".tfstate")
+	t := bucket{l, l.options.Google.With(own), name}.object(object, pointed)
+	t.workspace = workspace
+	return t, nil
+}
+
+func texts(list []any) (texts []string) {
+	for _, item := range list {
+		if text, ok := item.(string); ok {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}

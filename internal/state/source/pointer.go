@@ -1,0 +1,165 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/state"
+)
+
+const (
+	stateFile        = "terraform.tfstate"
+	workspacesFolder = "terraform.tfstate.d"
+	dataFolder       = ".terraform"
+	defaultWorkspace = "default"
+)
+
+// errDetached is for a pointer that names no backend, as is left by a move back to local state.
+var errDetached = errors.New("no backend")
+
+func isOldForm(err error) bool {
+	return errors.Is(err, state.ErrForeign) || errors.Is(err, state.ErrTooOld)
+}
+
+// dataFolders lists where `init` may have put a folder's pointer, the likeliest first.
+func dataFolders(folder string) []string {
+	usual := filepath.Join(folder, dataFolder)
+	switch moved := os.Getenv("TF_DATA_DIR"); {
+	case moved != "" && !filepath.IsAbs(moved):
+		return []string{filepath.Join(folder, moved), usual}
+	case moved != "" && slashedAbsolute(folder) == slashedAbsolute("."):
+		return []string{moved, usual}
+	}
+	return []string{usual}
+}
+
+// pointerIn returns the path of a folder's backend pointer, or "".
+func pointerIn(folder string) string {
+	for _, data := range dataFolders(folder) {
+		pointer := filepath.Join(data, stateFile)
+		if info, err := os.Stat(pointer); errors.Is(err, os.ErrPermission) || err == nil && info.Mode().IsRegular() {
+			return pointer
+		}
+	}
+	return ""
+}
+
+// ownerOf returns the folder whose pointer lies at that path, or "" if none's does.
+func ownerOf(pointer string) string {
+	data := filepath.Dir(pointer)
+	switch moved := filepath.Clean(os.Getenv("TF_DATA_DIR")); {
+	case filepath.Base(pointer) != stateFile:
+		return ""
+	case moved != "." && slashedAbsolute(data) == slashedAbsolute(moved):
+		return "."
+	case moved != "." && strings.HasSuffix(data, string(filepath.Separator)+moved):
+		return filepath.Clean(strings.TrimSuffix(data, moved))
+	case filepath.Base(slashedAbsolute(data)) == dataFolder:
+		return filepath.Join(data, "..")
+	}
+	return ""
+}
+
+func isPointer(file string) bool { return ownerOf(file) != "" }
+
+// backendOf returns the backend that a file points to, or nil.
+func backendOf(file string) *state.Backend {
+	if !isPointer(file) {
+		return nil
+	}
+	text, err := state.ReadText(file)
+	if err != nil {
+		return nil
+	}
+	document, err := state.Parse(strings.NewReader(text), file, nil)
+	if err != nil {
+		return nil
+	}
+	return document.Backend
+}
+
+// preferPointers drops the local states that a move to a remote backend left behind.
+func preferPointers(targets []target) []target {
+	remote := map[string]bool{}
+	for _, t := range targets {
+		if backend := backendOf(t.file); backend != nil && backend.Type != "local" {
+			remote[ownerOf(t.file)] = true
+		}
+	}
+	return slices.DeleteFunc(targets, func(t target) bool {
+		folder := filepath.Dir(t.file)
+		if localWorkspace.MatchString(filepath.ToSlash(t.file)) {
+			folder = filepath.Join(folder, "..", "..")
+		}
+		return t.origin == found && remote[folder] && !isPointer(t.file) && terraformState.MatchString(t.file)
+	})
+}
+
+// follow returns the state of the workspace that is selected where the pointer lies.
+func (l *Loader) follow(pointer target, backend *state.Backend) target {
+	refuse := func(message string) target {
+		t := failed(pointer.name, model.Problem{Message: message, Cure: state.PullCure})
+		t.key = "backend of " + pointer.identity()
+		return t
+	}
+	// A pointer that came from a server could send this machine's credentials anywhere.
+	if pointer.file == "" {
+		return refuse("is a backend pointer, not a state")
+	}
+	selected, _ := state.ReadText(filepath.Join(filepath.Dir(pointer.file), "environment")) // absent until one is selected
+	workspace := cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(selected), defaultWorkspace)
+	var t target
+	var err error
+	switch backend.Type {
+	case "local":
+		t = l.localBackend(cmp.Or(ownerOf(pointer.file), filepath.Dir(filepath.Dir(pointer.file))), backend.Config, workspace)
+	case "gcs":
+		t, err = l.gcsBackend(backend.Config, workspace)
+	case "http":
+		t, err = l.httpBackend(backend.Config)
+	case "remote", "cloud":
+		t, err = l.tfcBackend(backend, workspace)
+	default:
+		return refuse("points to a backend of type " + backend.Type + ", which gkedrift does not read")
+	}
+	if err != nil {
+		return refuse("cannot follow its " + backend.Type + " backend: " + err.Error())
+	}
+	t.origin = pointed
+	return t
+}
+
+func (l *Loader) localBackend(folder string, config model.Tree, workspace string) target {
+	file := cmp.Or(model.GetString(config, "path"), stateFile)
+	if workspace != defaultWorkspace {
+		file = filepath.Join(cmp.Or(model.GetString(config, "workspace_dir"), workspacesFolder), workspace, stateFile)
+	}
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(folder, file)
+	}
+	t := l.file(file, pointed)
+	t.workspace = workspace
+	if _, err := os.Stat(file); errors.Is(err, os.ErrNotExist) {
+		t.read = failed(file, errNoStateYet).read
+	}
+	return t
+}
+
+var errNoStateYet = absence{model.Problem{
+	Message: "not found: there is no state there",
+	Cure:    "check the name, the selected workspace and your access, or apply the configuration first",
+}}
+
+// setting reads a backend's setting, or else the first of its variables that is set.
+func setting(config model.Tree, key string, variables ...string) string {
+	value := model.GetString(config, key)
+	for _, variable := range variables {
+		value = cmp.Or(value, os.Getenv(variable))
+	}
+	return value
+}

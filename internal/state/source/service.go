@@ -1,0 +1,125 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/state"
+	"github.com/gkedrift/gkedrift/internal/transport"
+)
+
+const (
+	maxPages       = 1000
+	maxAnswerBytes = 64 << 20
+)
+
+// service is a server of states, with the credentials that belong to it.
+type service struct {
+	*Loader
+	header http.Header
+	// loginCure says how to get in.
+	loginCure string
+}
+
+// state downloads one. A 404 or a 204 is an absence.
+func (s service) state(ctx context.Context, request transport.Request, name string) (document *state.Document, err error) {
+	err = s.options.HTTP.Do(ctx, request, func(response *http.Response) error {
+		if response.StatusCode == http.StatusNoContent {
+			return errNoStateYet
+		}
+		document, err = state.Parse(response.Body, name, s.keys)
+		if errors.Is(err, state.ErrNotJSON) && strings.HasPrefix(response.Header.Get("Content-Type"), "text/html") {
+			return model.Problem{Message: "answers with a web page, such as a login form, not a state", Cure: "check the address, and " + s.loginCure}
+		}
+		return err
+	})
+	return document, s.explain(err)
+}
+
+// object reads an API's answer, which must have the key want.
+func (s service) object(ctx context.Context, address, want string) (answer model.Tree, err error) {
+	err = s.options.HTTP.Do(ctx, transport.Request{URL: address, Header: s.header}, func(response *http.Response) error {
+		answer = nil
+		err := json.UnmarshalRead(io.LimitReader(response.Body, maxAnswerBytes), &answer)
+		if _, present := answer[want]; err != nil || !present {
+			return transport.Transient(errors.New("the answer is not the service's JSON, or is over 64 MB"))
+		}
+		return nil
+	})
+	return answer, s.explain(err)
+}
+
+func (s service) explain(err error) error {
+	switch status := transport.Status(err); {
+	case status == http.StatusNotFound:
+		return errNoStateYet
+	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+		return model.Problem{Message: fmt.Sprintf("permission denied (HTTP %d %s)", status, http.StatusText(status)), Cure: s.loginCure}
+	}
+	return err
+}
+
+// notFound rewords an absence where a service also gives it to those without access.
+func (s service) notFound(what string, err error) error {
+	if _, absent := errors.AsType[absence](err); absent {
+		return model.Problem{Message: what + " not found, or not visible with this token", Cure: "check the name, or " + s.loginCure}
+	}
+	return err
+}
+
+// eachPage calls read with each page's token, from "" until read returns "".
+func eachPage(read func(token string) (next string, err error)) error {
+	seen := map[string]bool{}
+	for token := ""; !seen[token] && len(seen) < maxPages; {
+		seen[token] = true
+		var err error
+		if token, err = read(token); err != nil || token == "" {
+			return err
+		}
+	}
+	return model.Problem{
+		Message: fmt.Sprintf("the list's pages go round in a loop, or there are more than %d", maxPages),
+		Cure:    "check any proxy on the way, or name the states one by one",
+	}
+}
+
+// readLogin reads a CLI's JSON login file. A missing file has no logins.
+func readLogin(file string) (logins model.Tree, err error) {
+	text, err := state.ReadText(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil || json.Unmarshal([]byte(text), &logins) != nil {
+		return nil, errors.New("the login file " + file + " is unreadable or malformed")
+	}
+	return logins, nil
+}
+
+// authorization refuses a token that no header could carry, without quoting it.
+func authorization(scheme, token, origin string) (string, error) {
+	token = strings.TrimSpace(token)
+	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "", errors.New("the token in " + origin + " is malformed")
+	}
+	return scheme + " " + token, nil
+}
+
+// segments splits the part of a spec after its scheme, and returns nil unless
+// it has between one and limit names.
+func segments(spec string, limit int) []string {
+	names := strings.Split(strings.TrimSuffix(spec, "/"), "/")
+	for _, name := range names {
+		if name == "" || name == "." || name == ".." || len(names) > limit || strings.ContainsAny(name, "@?") {
+			return nil
+		}
+	}
+	return names
+}

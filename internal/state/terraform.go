@@ -1,0 +1,234 @@
+package state
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/gkedrift/gkedrift/internal/kinds"
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+const (
+	taintedNote = "tainted: the next apply replaces it"
+	deposedNote = "deposed: the next apply destroys it"
+	untyped     = "it has no type"
+)
+
+// instance is one object of a resource in a version 4 state, or in `show -json`.
+type instance struct {
+	key              any
+	attributes       model.Tree
+	tainted, deposed bool
+	flaw             string
+}
+
+// instances are those of one resource.
+type instances struct {
+	count int
+	read  []instance
+	// held waits for the type, which follows the instances once keys are sorted.
+	held      [][]byte
+	heldBytes int
+}
+
+// readResource reads one entry of a version 4 state's resources.
+func (p *parser) readResource() {
+	var module, mode, typ, name string
+	var all instances
+	for key := range p.members() {
+		switch key {
+		case "module":
+			module = p.text()
+		case "mode":
+			mode = p.text()
+		case "type":
+			typ = p.text()
+		case "name":
+			name = p.text()
+		case "provider":
+			p.noteProvider()
+		case "instances":
+			all = p.readInstances(typ)
+		}
+	}
+	address := strings.TrimPrefix(module+"."+cmp.Or(typ, "?")+"."+name, ".")
+	kind := p.managedKind(address, mode, typ, all.count)
+	switch {
+	case kind == nil:
+	case p.flaw != "":
+		p.reject(address, p.flaw)
+	case all.heldBytes > maxHeldBytes:
+		p.reject(address, "over 32 MB of its instances come before its type")
+	default:
+		for _, raw := range all.held {
+			all.read = append(all.read, p.over(raw).instance())
+		}
+		for _, one := range all.read {
+			p.declareInstance(kind, address+indexOf(one.key), one)
+		}
+	}
+}
+
+// managedKind returns the kind of a resource that is to be checked. It accounts
+// for any other, and returns nil.
+func (p *parser) managedKind(address, mode, typ string, count int) *kinds.Kind {
+	kind := kinds.ByTerraformType(typ)
+	switch {
+	case mode != "managed" && mode != "":
+		return nil
+	case typ == "":
+		p.reject(address, untyped)
+	case kind == nil:
+		p.countUnchecked(typ, count)
+	}
+	return kind
+}
+
+func (p *parser) noteProvider() {
+	if address, _ := p.tree().(string); strings.Contains(address, "registry.opentofu.org/") {
+		p.openTofu = true
+	}
+}
+
+func (p *parser) readInstances(typ string) (all instances) {
+	wanted := kinds.ByTerraformType(typ) != nil
+	for range p.elements() {
+		all.count++
+		switch {
+		case wanted:
+			all.read = append(all.read, p.instance())
+		case typ == "" && all.heldBytes <= maxHeldBytes:
+			raw := p.raw()
+			all.held = append(all.held, bytes.Clone(raw))
+			const overhead = 32 // of holding one, however short it is
+			if all.heldBytes += len(raw) + overhead; all.heldBytes > maxHeldBytes {
+				all.held = nil
+			}
+		}
+		if len(all.read) > maxTreeValues {
+			p.stop(damaged("a resource has over a million instances"))
+		}
+	}
+	return all
+}
+
+func (s *stream) instance() (one instance) {
+	outerFlaw := s.flaw
+	s.flaw = ""
+	var sensitive []any
+	for key := range s.members() {
+		switch key {
+		case "index_key":
+			one.key = s.tree()
+		case "status":
+			one.tainted = s.text() == "tainted"
+		case "deposed":
+			one.deposed = s.text() != ""
+		case "attributes":
+			one.attributes = s.object()
+		case "attributes_flat":
+			if s.object() != nil {
+				s.flaw = "its attributes are still in the flat form of Terraform 0.11"
+			}
+		case "sensitive_attributes":
+			if s.expect('[', "a list") {
+				sensitive, _ = s.tree().([]any)
+			}
+		}
+	}
+	for _, path := range sensitive {
+		steps, _ := path.([]any)
+		markAttribute(one.attributes, steps)
+	}
+	one.flaw, s.flaw = s.flaw, outerFlaw
+	return one
+}
+
+func (p *parser) declareInstance(kind *kinds.Kind, address string, one instance) {
+	if one.flaw != "" {
+		p.reject(address, one.flaw)
+		return
+	}
+	resource := model.Declared{Address: address, Attributes: one.attributes, Retiring: one.deposed}
+	if one.deposed {
+		resource.Notes = []string{deposedNote}
+	} else if one.tainted {
+		resource.Notes = []string{taintedNote}
+	}
+	p.declare(kind, resource)
+}
+
+// templates escapes what HCL would interpolate in a quoted key.
+var templates = strings.NewReplacer("${", "$${", "%{", "%%{")
+
+func indexOf(key any) string {
+	switch key := key.(type) {
+	case string:
+		return "[" + templates.Replace(strconv.Quote(key)) + "]"
+	case float64:
+		return fmt.Sprintf("[%.0f]", key)
+	}
+	return ""
+}
+
+// readShownValues reads the values of `show -json`.
+func (p *parser) readShownValues() {
+	if p.peek() != '{' {
+		return
+	}
+	for key := range p.members() {
+		if key == "root_module" {
+			p.readShownModule()
+		}
+	}
+}
+
+func (p *parser) readShownModule() {
+	if p.peek() != '{' {
+		p.stop(damaged("a module is not an object"))
+	}
+	for key := range p.members() {
+		switch key {
+		case "resources":
+			p.readList(key, p.readShownResource)
+		case "child_modules":
+			p.readList(key, p.readShownModule)
+		}
+	}
+}
+
+func (p *parser) readShownResource() {
+	var address, mode, typ string
+	var values, sensitive later
+	var one instance
+	for key := range p.members() {
+		switch key {
+		case "address":
+			address = p.text()
+		case "mode":
+			mode = p.text()
+		case "type":
+			typ = p.text()
+		case "provider_name":
+			p.noteProvider()
+		case "tainted":
+			one.tainted = p.flag()
+		case "deposed_key":
+			one.deposed = p.text() != ""
+		case "values":
+			values = p.hold(typ, kinds.ByTerraformType(typ) != nil)
+		case "sensitive_values":
+			sensitive = p.hold(typ, kinds.ByTerraformType(typ) != nil)
+		}
+	}
+	address = cmp.Or(address, "a resource")
+	if kind := p.managedKind(address, mode, typ, 1); kind != nil {
+		one.attributes = p.build(values)
+		markMirrored(one.attributes, p.build(sensitive))
+		one.flaw = p.flaw
+		p.declareInstance(kind, address, one)
+	}
+}
