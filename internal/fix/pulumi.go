@@ -1,0 +1,82 @@
+package fix
+
+import (
+	"strings"
+
+	"github.com/gkedrift/gkedrift/internal/display"
+	"github.com/gkedrift/gkedrift/internal/kinds"
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/schema"
+)
+
+type pulumi struct{ stack string }
+
+func (p pulumi) run(arguments string) string {
+	if p.stack == "" {
+		return "pulumi " + arguments
+	}
+	return "pulumi " + arguments + " --stack " + shellWord(p.stack)
+}
+
+// apply refreshes first, since Pulumi otherwise compares the program only with the state.
+func (p pulumi) apply(urn string) string { return p.run("up --refresh --target " + shellWord(urn)) }
+
+func (p pulumi) refresh(urn string) string { return p.run("refresh --target " + shellWord(urn)) }
+
+func (p pulumi) forget(urn string) string { return p.run("state delete " + shellWord(urn)) }
+
+func (p pulumi) importAs(kind *kinds.Kind, name, id string) string {
+	return p.run("import " + kind.PulumiType + " " + name + " " + shellWord(id))
+}
+
+// config writes a line for each property: its path, and its value as JSON.
+func (p pulumi) config(edits []edit) string {
+	lines := make([]string, len(edits))
+	for i, edit := range edits {
+		switch path := p.spell(edit.path); edit.value {
+		case nil:
+			lines[i] = comment("remove " + path)
+		case model.Masked:
+			lines[i] = comment(path + " = " + model.Masked)
+		default:
+			lines[i] = display.Safe(path) + " = " + pulumiValue(edit.attribute(), edit.value)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (pulumi) spell(attributes []*schema.Attribute) string {
+	names := make([]string, len(attributes))
+	for i, attribute := range attributes {
+		names[i] = attribute.PulumiName()
+	}
+	return strings.Join(names, ".")
+}
+
+func pulumiValue(attribute *schema.Attribute, value any) string {
+	if attribute.Type != schema.Block || value == model.Masked {
+		return jsonValue(value)
+	}
+	var objects []string
+	for _, element := range elements(value) {
+		var pairs []string
+		for _, field := range fields(attribute, element) {
+			pairs = append(pairs, quote(field.attribute.PulumiName())+": "+pulumiValue(field.attribute, field.value))
+		}
+		objects = append(objects, "{"+strings.Join(pairs, ", ")+"}")
+	}
+	if attribute.Repeated() {
+		return "[" + strings.Join(objects, ", ") + "]"
+	}
+	return strings.Join(objects, ", ")
+}
+
+// jsonValue leaves the mask unquoted, so that it cannot be pasted as a value.
+func jsonValue(value any) string {
+	return literal(value, ": ", func(text string) string {
+		if text == model.Masked {
+			return text
+		}
+		return quote(text)
+	})
+}

@@ -1,0 +1,103 @@
+package fix
+
+import (
+	"github.com/gkedrift/gkedrift/internal/kinds"
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/schema"
+)
+
+// target is where in the config a change is made or undone.
+type target struct {
+	model.Change
+	// attributes leads from the resource to the changed attribute.
+	attributes []*schema.Attribute
+	// whole counts the attributes down to what a config writes as one value: a
+	// scalar, a list, a map, or all the elements of a repeated block.
+	whole int
+	// key is the map key or the natural key that follows those attributes, if any.
+	key string
+	// reported is the attribute that the change names in place of the one that a config sets.
+	reported model.Path
+	// known is false where the generally available provider lacks the attribute.
+	known bool
+}
+
+// settableNames gives the attribute through which a config sets one that the
+// provider only reports.
+var settableNames = map[string]string{
+	"effective_labels":      "labels",
+	"effective_annotations": "annotations",
+	"effective_taints":      "taint",
+	"master_version":        "min_master_version",
+}
+
+func settableName(kind model.Kind, name string) string {
+	if kind == model.Cluster && name == "effective_labels" {
+		return "resource_labels"
+	}
+	if settable, found := settableNames[name]; found {
+		return settable
+	}
+	return name
+}
+
+func (f finding) targets() []target {
+	var targets []target
+	for _, change := range f.Drift() {
+		if steps, err := change.Path.Steps(); err == nil {
+			targets = append(targets, locate(f.Kind, change, steps))
+		}
+	}
+	return targets
+}
+
+func locate(kind model.Kind, change model.Change, steps []model.Step) target {
+	t := target{Change: change, known: true}
+	parent := kinds.Of(kind).Schema()
+	for i, step := range steps {
+		if step.Form != model.AttrStep {
+			if t.whole == 0 {
+				t.whole, t.key = len(t.attributes), step.Name
+			}
+			continue
+		}
+		if t.whole == 0 {
+			t.reported = t.reported.Attr(step.Name)
+		}
+		attribute := parent.Child(settableName(kind, step.Name))
+		if attribute == nil {
+			t.known = false
+			attribute = guess(step.Name, steps[i+1:], change)
+		}
+		t.known = t.known && !attribute.Beta
+		t.attributes, parent = append(t.attributes, attribute), attribute
+	}
+	if t.whole == 0 {
+		t.whole = len(t.attributes)
+	}
+	return t
+}
+
+// guess describes an attribute that the schema lacks, from what follows it in a change's path.
+func guess(name string, after []model.Step, change model.Change) *schema.Attribute {
+	attribute := &schema.Attribute{Name: name, Type: schema.Block, Shape: schema.One, Settable: true}
+	holdsObjects := model.Object(change.Live) != nil || model.Object(change.Declared) != nil
+	switch {
+	case len(after) == 0 && !holdsObjects:
+		attribute.Type = schema.String
+	case len(after) == 1 && after[0].Form == model.KeyStep && !holdsObjects:
+		attribute.Type, attribute.Shape = schema.String, schema.Map
+	case len(after) > 0 && after[0].Form != model.AttrStep:
+		attribute.Shape = schema.List
+	}
+	return attribute
+}
+
+func (t *target) leaf() *schema.Attribute { return t.attributes[len(t.attributes)-1] }
+
+// unreachable is true for a change that no apply undoes: a key that the config
+// does not name, or an attribute that no config can.
+func (t *target) unreachable() bool {
+	return !t.leaf().Settable || t.reported == "master_version" ||
+		(t.Origin == model.FromOutside && string(t.reported) != dotted(t.attributes[:t.whole]))
+}

@@ -1,0 +1,102 @@
+package fix
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/schema"
+)
+
+// choiceFlags are flags of backup and restore plans that the provider counts as
+// chosen even when they are false, and then refuses beside another choice.
+var choiceFlags = []string{"all_namespaces", "no_namespaces", "all_group_kinds", "no_group_kinds"}
+
+// explicit gives the value that a config must hold to mean a live one. The
+// APIs leave zeros out, but a config that does so gets the provider's default.
+func explicit(attribute *schema.Attribute, live any) any {
+	switch {
+	case attribute.Type == schema.Block && live != model.Masked && len(elements(live)) == 0:
+		return nil
+	case live != true && slices.Contains(choiceFlags, attribute.Name):
+		return nil
+	case live != nil:
+		return live
+	case attribute.Repeated():
+		return []any{}
+	case attribute.Type == schema.Bool:
+		return false
+	case attribute.Required && attribute.Type == schema.Number:
+		return 0.0
+	case attribute.Required:
+		return ""
+	}
+	return nil
+}
+
+// elements lists the objects of a single or a repeated block.
+func elements(value any) []model.Tree {
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	var objects []model.Tree
+	for _, item := range items {
+		if object, isObject := item.(model.Tree); isObject {
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}
+
+type field struct {
+	attribute *schema.Attribute
+	value     any
+}
+
+// fields lists, by name, what a config writes in one element of a block.
+func fields(block *schema.Attribute, element model.Tree) []field {
+	attributes := map[string]*schema.Attribute{}
+	for name, value := range element {
+		attributes[name] = block.Child(name)
+		if attributes[name] == nil {
+			attributes[name] = guess(name, nil, model.Change{Live: value})
+		}
+	}
+	for _, child := range block.Children {
+		if child.Required {
+			attributes[child.Name] = child
+		}
+	}
+	var written []field
+	for _, name := range slices.Sorted(maps.Keys(attributes)) {
+		attribute, value := attributes[name], element[name]
+		if !attribute.Settable || (isEmpty(value) && !attribute.Required) {
+			continue
+		}
+		if value = explicit(attribute, value); value == nil && attribute.Required {
+			value = model.Tree{}
+		}
+		if value != nil {
+			written = append(written, field{attribute, value})
+		}
+	}
+	return written
+}
+
+// isEmpty spares false, which may override a default.
+func isEmpty(value any) bool {
+	list, isList := value.([]any)
+	return value == nil || value == "" || value == 0.0 || (isList && len(list) == 0)
+}
+
+// masked is true for a value that is, or holds, a masked secret.
+func masked(value any) bool {
+	switch value := value.(type) {
+	case []any:
+		return slices.ContainsFunc(value, masked)
+	case model.Tree:
+		return slices.ContainsFunc(slices.Collect(maps.Values(value)), masked)
+	}
+	return value == model.Masked
+}
