@@ -1,0 +1,64 @@
+package audit
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+const (
+	gke       = "GKE"
+	terraform = "Terraform"
+	pulumi    = "Pulumi"
+)
+
+var serviceAgent = regexp.MustCompile(`^service-\d+@(container-engine-robot|gcp-sa-gke[a-z]*)\.iam\.gserviceaccount\.com$`)
+
+// tools is in the order of the search: Pulumi and Config Connector wrap the
+// Terraform provider, and their user agents name it too.
+var tools = []struct{ mark, name string }{
+	{"pulumi", pulumi},
+	{"kcc/", "Config Connector"},
+	{"opentofu", terraform},
+	{"terraform", terraform},
+	{"gcloud", "gcloud"},
+	{"mozilla/", "console"},
+}
+
+// product is the start of a user agent. The caller chooses it, so little is taken.
+var product = regexp.MustCompile(`^[\w.-]{1,40}`)
+
+func parseActor(payload model.Tree, at time.Time) *model.Actor {
+	caller := model.GetObject(payload, "authenticationInfo")
+	actor := &model.Actor{
+		Principal: cmp.Or(model.GetString(caller, "principalEmail"), model.GetString(caller, "principalSubject")),
+		Time:      at,
+		Method:    model.GetString(payload, "methodName"),
+		Tool:      tool(model.GetString(payload, "requestMetadata.callerSuppliedUserAgent")),
+	}
+	if strings.Contains(actor.Method, ".ClusterManagerInternal.") || serviceAgent.MatchString(actor.Principal) {
+		actor.Principal, actor.Tool = cmp.Or(actor.Principal, gke), gke
+	}
+	if actor.Principal == "" {
+		return nil
+	}
+	for _, delegate := range model.GetList(caller, "serviceAccountDelegationInfo") {
+		if name := cmp.Or(model.GetString(delegate, "firstPartyPrincipal.principalEmail"), model.GetString(delegate, "principalSubject")); name != "" {
+			actor.Impersonators = append(actor.Impersonators, name)
+		}
+	}
+	return actor
+}
+
+func tool(userAgent string) string {
+	userAgent = strings.ToLower(userAgent) // which also keeps a caller from passing for GKE
+	for _, known := range tools {
+		if strings.Contains(userAgent, known.mark) {
+			return known.name
+		}
+	}
+	return product.FindString(userAgent)
+}

@@ -1,0 +1,159 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/gkedrift/gkedrift/internal/gcp"
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+var services = []string{"container.googleapis.com", "gkehub.googleapis.com", "gkebackup.googleapis.com", "gkemulticloud.googleapis.com"}
+
+// call is one logged call, put together from its one or two entries.
+type call struct {
+	time time.Time
+	// method is the last segment of the method's name.
+	method    string
+	resource  model.ID
+	operation string
+	request   model.Tree
+	// upgrade is the operation type that GKE notes on calls of its own.
+	upgrade string
+	// actor is nil when the log names nobody.
+	actor   *model.Actor
+	outcome model.Outcome
+	failure string
+}
+
+// readLog returns the calls newest first, with those read before any failure.
+func (r *Reader) readLog(ctx context.Context, project string) ([]*call, []model.Problem) {
+	start := time.Now().Add(-r.since)
+	list := gcp.List{API: gcp.Logging, Path: "entries:list", Field: "entries", Body: model.Tree{
+		"resourceNames": []string{"projects/" + project},
+		"orderBy":       "timestamp desc",
+		"pageSize":      1000,
+		"filter": fmt.Sprintf(`log_id("cloudaudit.googleapis.com/activity") AND timestamp>=%q AND protoPayload.serviceName=("%s")`,
+			start.UTC().Format(time.RFC3339), strings.Join(services, `" OR "`)),
+	}}
+	var calls []*call
+	begun := map[string]*call{}
+	err := r.client.Pages(ctx, list, func(page model.Tree) error {
+		for _, entry := range model.GetList(page, "entries") {
+			next := parseEntry(project, entry)
+			if next == nil || next.time.Before(start) {
+				continue
+			}
+			// A call that is turned away names no operation, and so stands alone.
+			key := cmp.Or(next.operation, model.GetString(entry, "insertId")+next.time.String()+next.method+string(next.resource)+next.failure)
+			if known := begun[key]; known != nil {
+				known.merge(next)
+				continue
+			}
+			begun[key] = next
+			calls = append(calls, next)
+		}
+		return nil
+	})
+	slices.SortStableFunc(calls, func(a, b *call) int { return b.time.Compare(a.time) })
+	return calls, warning(project, "read the audit log", err)
+}
+
+// parseEntry returns nil for an entry that changes no GKE resource.
+func parseEntry(project string, entry any) *call {
+	payload := model.GetObject(entry, "protoPayload")
+	method := model.GetString(payload, "methodName")
+	at, err := time.Parse(time.RFC3339, model.GetString(entry, "timestamp"))
+	c := &call{
+		time:      at,
+		method:    method[strings.LastIndexByte(method, '.')+1:],
+		operation: model.GetString(entry, "operation.id"),
+		request:   model.GetObject(payload, "request"),
+		upgrade:   model.GetString(payload, "metadata.operationType"),
+		outcome:   model.Succeeded,
+	}
+	if err != nil || !slices.Contains(services, model.GetString(payload, "serviceName")) || !c.mayWrite() {
+		return nil
+	}
+	if c.resource = c.target(entry); c.resource == "" {
+		return nil
+	}
+	if model.IsProjectNumber(c.resource.Project()) {
+		c.resource = c.resource.InProject(project)
+	}
+	c.actor = parseActor(payload, at)
+	switch code := model.GetNumber(payload, "status.code"); {
+	case code != 0:
+		c.outcome, c.failure = model.Failed, cmp.Or(model.GetString(payload, "status.message"), fmt.Sprintf("status code %v", code))
+	case c.operation != "" && !model.GetBool(entry, "operation.last"):
+		c.outcome = model.Running
+	}
+	return c
+}
+
+func (c *call) mayWrite() bool {
+	verb, _ := c.verbAndType()
+	return !slices.Contains([]string{"", "Get", "List", "Test", "Generate", "Validate"}, verb) && !model.GetBool(c.request, "validateOnly")
+}
+
+// verbAndType splits CreateNodePool into Create and nodePool.
+func (c *call) verbAndType() (verb, resourceType string) {
+	for i, letter := range c.method {
+		if i > 0 && unicode.IsUpper(letter) {
+			return c.method[:i], lowerFirst(c.method[i:])
+		}
+	}
+	return c.method, ""
+}
+
+func lowerFirst(name string) string {
+	first := min(1, len(name))
+	return strings.ToLower(name[:first]) + name[first:]
+}
+
+// target is the resource that the call acts on, which may be logged under its parent's name.
+func (c *call) target(entry any) model.ID {
+	name := model.GetString(entry, "protoPayload.resourceName")
+	id := model.ParseID(name)
+	verb, resourceType := c.verbAndType()
+	if id.Collection() == "clusters" && id.Owner() == "" && (strings.Contains(c.method, "NodePool") || c.upgrade == upgradeNodes) {
+		pool := cmp.Or(model.GetString(c.request, "nodePoolId"), model.GetString(c.request, "nodePool.name"), model.GetString(entry, "resource.labels.nodepool_name"))
+		if named := model.ParseID(model.GetString(c.request, "name")); named.Owner() != "" {
+			pool = named.Name()
+		}
+		if pool == "" {
+			return ""
+		}
+		return id.Child("nodePools", pool)
+	}
+	if resourceType == "membershipFeature" {
+		resourceType = "feature"
+	}
+	collection := "/" + resourceType + "s/"
+	if verb == "Create" && !strings.Contains(name, collection) {
+		if child := cmp.Or(model.GetString(c.request, resourceType+"Id"), model.GetString(c.request, resourceType+".name")); child != "" {
+			return model.ParseID(name + collection + child)
+		}
+		return ""
+	}
+	return id
+}
+
+// merge joins two entries of one operation. In GKE only the first has the
+// caller and the request, and only the last has the outcome.
+func (c *call) merge(other *call) {
+	first, last := *other, *c
+	if c.time.Before(other.time) || c.time.Equal(other.time) && c.outcome == model.Running {
+		first, last = last, first
+	}
+	*c = first
+	c.actor, c.upgrade = cmp.Or(first.actor, last.actor), cmp.Or(first.upgrade, last.upgrade)
+	if first.outcome != model.Failed && last.outcome != model.Running {
+		c.outcome, c.failure = last.outcome, last.failure
+	}
+}
