@@ -1,0 +1,105 @@
+package fix
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+// body strips the comments that say where a snippet goes and what to run next.
+func body(fix model.Fix) string {
+	lines := strings.Split(fix.Text, "\n")
+	return strings.Join(lines[1:len(lines)-1], "\n")
+}
+
+func TestAdopt(t *testing.T) {
+	type changes = []model.Change
+	for name, c := range map[string]struct {
+		kind           model.Kind
+		declared, live string
+		changes        changes
+		hcl, pulumi    string
+	}{
+		"leaves share their blocks": {
+			model.NodePool, "", "",
+			changes{{Path: "node_config.spot", Declared: true}, {Path: "node_count", Live: 1e6}, {Path: "node_config.kubelet_config.pod_pids_limit", Live: 5.0}},
+			"node_config {\n  kubelet_config {\n    pod_pids_limit = 5\n  }\n  spot = false\n}\nnode_count = 1000000",
+			"nodeConfig.kubeletConfig.podPidsLimit = 5\nnodeConfig.spot = false\nnodeCount = 1000000",
+		},
+		"a map keeps the config's other keys": {
+			model.Cluster, `"resource_labels": {"env": "prod", "old": "x"}`, "",
+			changes{{Path: `effective_labels["new"]`, Live: "${x}"}, {Path: `effective_labels["old"]`, Declared: "x"}, {Path: `effective_labels["gke"]`, Live: "1", Class: model.ClassGKEManaged}},
+			"resource_labels = {\n  \"env\" = \"prod\"\n  \"new\" = \"$${x}\"\n}",
+			`resourceLabels = {"env": "prod", "new": "${x}"}`,
+		},
+		"taints leave out GKE's": {
+			model.NodePool, `"node_config": [{"taint": [{"key": "a"}]}]`,
+			`"node_config": {"effective_taints": [{"key": "a", "effect": "E"}, {"key": "gpu", "effect": "E"}, {"key": "b", "value": "v", "effect": "E"}]}`,
+			changes{{Path: `node_config.effective_taints["b"]`}},
+			"node_config {\n  # in place of every taint block\n  taint {\n    effect = \"E\"\n    key = \"a\"\n    value = \"\"\n  }\n" +
+				"  taint {\n    effect = \"E\"\n    key = \"b\"\n    value = \"v\"\n  }\n}",
+			`nodeConfig.taints = [{"effect": "E", "key": "a", "value": ""}, {"effect": "E", "key": "b", "value": "v"}]`,
+		},
+		"the last element went": {
+			model.AWSNodePool, "", "", changes{{Path: `config.taints["a"]`, Declared: model.Tree{"key": "a"}}},
+			"config {\n  # remove every taints block\n}", "# remove config.taints",
+		},
+		"a block went whole": {
+			model.NodePool, "", "", changes{{Path: "autoscaling", Declared: model.Tree{"max_node_count": 3.0}}},
+			"# remove the autoscaling block", "# remove autoscaling",
+		},
+		"one choice gave way to another": {
+			model.BackupPlan, `"backup_config": [{"all_namespaces": true}]`, `"backup_config": {"selected_namespaces": {"namespaces": ["a"]}}`,
+			changes{{Path: "backup_config.all_namespaces", Declared: true, Live: false}, {Path: "backup_config.selected_namespaces.namespaces", Live: []any{"a"}}},
+			"backup_config {\n  all_namespaces = null\n  selected_namespaces {\n    namespaces = [\"a\"]\n  }\n}",
+			"# remove backupConfig.allNamespaces\nbackupConfig.selectedNamespaces.namespaces = [\"a\"]",
+		},
+		"a new block gets what it requires": {
+			model.Cluster, "", `"network_policy": {"provider": "CALICO"}`, changes{{Path: "network_policy.provider", Live: "CALICO"}},
+			"network_policy {\n  enabled = false\n  provider = \"CALICO\"\n}", "networkPolicy.enabled = false\nnetworkPolicy.provider = \"CALICO\"",
+		},
+		"an attribute that the schema lacks": {
+			model.Cluster, "", "", changes{{Path: `novel_config.some_tags["a"]`, Live: "b"}},
+			"novel_config {\n  some_tags = {\n    \"a\" = \"b\"\n  }\n}", `novelConfig.someTags = {"a": "b"}`,
+		},
+		"secrets are never pasted": {
+			model.NodePool, "", "",
+			changes{{Path: "version", Live: model.Masked, Sensitive: true}, {Path: `node_config.metadata["key"]`, Live: model.Masked, Sensitive: true}},
+			"node_config {\n  metadata = {\n    # \"key\" = (sensitive)\n  }\n}\n# version = (sensitive)",
+			"nodeConfig.metadata = {\"key\": (sensitive)}\n# version = (sensitive)",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			resource := drifted(t, c.kind, c.declared, c.live, c.changes...)
+			if got := body(fixOf(t, model.Adopt, terraformState, resource)); got != c.hcl {
+				t.Errorf("got:\n%s\nwant:\n%s", got, c.hcl)
+			}
+			if got := body(fixOf(t, model.Adopt, pulumiState, resource)); got != c.pulumi {
+				t.Errorf("got:\n%s\nwant:\n%s", got, c.pulumi)
+			}
+		})
+	}
+}
+
+func TestAdoptInsideACluster(t *testing.T) {
+	pool := drifted(t, model.NodePool, "", "", model.Change{Path: "version", Live: "1.30"}, model.Change{Path: "max_pods_per_node", Live: 8.0})
+	pool.Address, pool.DeclaredIn = clusterAddress, "node_pool[2]"
+	const then = "\n# Then: terraform apply -target=" + clusterAddress
+	want := "# In the node_pool entry \"web\" of " + clusterAddress + ":\nmax_pods_per_node = 8\nversion = \"1.30\"" + then
+	if got := fixOf(t, model.Adopt, terraformState, pool).Text; got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+
+	pool.DeclaredIn = "node_config"
+	fix := fixOf(t, model.Adopt, terraformState, pool)
+	if want := "# In " + clusterAddress + ":\nnode_version = \"1.30\"" + then; fix.Text != want {
+		t.Errorf("got:\n%s\nwant:\n%s", fix.Text, want)
+	}
+	wantWarning(t, fix, "cannot set max_pods_per_node")
+}
+
+func TestAdoptingARemovedDefaultLabelPointsAtTheProvider(t *testing.T) {
+	change := model.Change{Path: `effective_labels["owner"]`, Declared: "x", Origin: model.FromProvider}
+	wantWarning(t, fixOf(t, model.Adopt, terraformState, drifted(t, model.Cluster, "", "", change)), "provider's default")
+}

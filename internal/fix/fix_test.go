@@ -1,0 +1,160 @@
+package fix
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+const (
+	clusterID      = model.ID("projects/shop/locations/us-east1/clusters/main")
+	poolID         = clusterID + "/nodePools/web"
+	clusterAddress = "google_container_cluster.main"
+)
+
+var (
+	terraformState = model.State{Source: "state", Tool: model.Terraform}
+	pulumiState    = model.State{Source: "state", Tool: model.Pulumi, Command: "pulumi", Workspace: "org/shop/prod"}
+)
+
+// evidence holds both sides in the state's names.
+type evidence struct{ declared, live model.Tree }
+
+func (e evidence) Declared() model.Tree          { return e.declared }
+func (e evidence) Live() model.Tree              { return e.live }
+func (e evidence) LiveValue(path model.Path) any { return model.Get(e.live, string(path)) }
+
+func tree(t *testing.T, text string) model.Tree {
+	t.Helper()
+	var parsed model.Tree
+	if err := json.Unmarshal([]byte("{"+text+"}"), &parsed); err != nil {
+		t.Fatal(err)
+	}
+	return parsed
+}
+
+// drifted takes each side as the inside of a JSON object.
+func drifted(t *testing.T, kind model.Kind, declared, live string, changes ...model.Change) model.Resource {
+	t.Helper()
+	for i := range changes {
+		if changes[i].Class == "" {
+			changes[i].Class = model.ClassDrift
+		}
+	}
+	return model.Resource{
+		Kind: kind, ID: poolID, Status: model.Drifted, Source: "state", Address: "a.b",
+		Changes: changes, Evidence: evidence{tree(t, declared), tree(t, live)},
+	}
+}
+
+// fixOf annotates the resources, and returns one fix of the last.
+func fixOf(t *testing.T, action model.FixAction, state model.State, resources ...model.Resource) model.Fix {
+	t.Helper()
+	report := model.Report{States: []model.State{state}, Resources: resources}
+	Annotate(&report)
+	for _, fix := range report.Resources[len(resources)-1].Fixes {
+		if fix.Action == action {
+			return fix
+		}
+	}
+	t.Fatalf("there is no %s fix", action)
+	return model.Fix{}
+}
+
+func wantWarning(t *testing.T, fix model.Fix, want string) {
+	t.Helper()
+	got := strings.Join(fix.Warnings, "\n")
+	if !strings.Contains(got, want) || (want == "" && got != "") {
+		t.Errorf("the warnings are %q, want %q", got, want)
+	}
+}
+
+func TestOnlyFindingsHaveFixes(t *testing.T) {
+	for _, status := range model.Statuses {
+		report := model.Report{Resources: []model.Resource{{Kind: model.Cluster, ID: clusterID, Status: status, Evidence: evidence{}}}}
+		Annotate(&report)
+		if got := report.Resources[0]; (len(got.Fixes) > 0) != status.IsFinding() || got.Links.Console == "" || got.Links.Logs == "" {
+			t.Errorf("%s has the fixes %v and the links %v", status, got.Fixes, got.Links)
+		}
+	}
+}
+
+func TestCommandsForAMissingResource(t *testing.T) {
+	const urn = "urn:pulumi:prod::shop::my:Gke$gcp:container/nodePool:NodePool::web"
+	for _, c := range []struct {
+		state                     model.State
+		address, recreate, forget string
+	}{
+		{terraformState, "a.b", "terraform apply -target=a.b", "terraform state rm a.b"},
+		{
+			model.State{Source: "state", Command: "tofu", Workspace: "eu prod"}, `a.b["it's"]`,
+			`TF_WORKSPACE='eu prod' tofu apply -target='a.b["it'\''s"]'`, `TF_WORKSPACE='eu prod' tofu state rm 'a.b["it'\''s"]'`,
+		},
+		{pulumiState, urn, "pulumi up --refresh --target '" + urn + "' --stack org/shop/prod", "pulumi state delete '" + urn + "' --stack org/shop/prod"},
+	} {
+		pool := model.Resource{Kind: model.NodePool, ID: poolID, Status: model.Missing, Source: "state", Address: c.address}
+		if got := fixOf(t, model.Recreate, c.state, pool).Text; got != c.recreate {
+			t.Errorf("recreate is %s, want %s", got, c.recreate)
+		}
+		if got := fixOf(t, model.Forget, c.state, pool).Text; got != c.forget {
+			t.Errorf("forget is %s, want %s", got, c.forget)
+		}
+	}
+}
+
+func TestAMissingInlinePoolNeverCostsItsClusterUnawares(t *testing.T) {
+	cluster := model.Resource{Kind: model.Cluster, ID: clusterID, Status: model.InSync, Settings: model.Tree{"deletion_protection": true}}
+	for _, declaredIn := range []model.Path{"node_pool[1]", "node_config"} {
+		pool := model.Resource{
+			Kind: model.NodePool, ID: poolID, Parent: clusterID, Status: model.Missing,
+			Source: "state", Address: clusterAddress, DeclaredIn: declaredIn,
+		}
+		recreate := fixOf(t, model.Recreate, terraformState, cluster, pool)
+		wantWarning(t, recreate, "replaces the whole cluster")
+		wantWarning(t, recreate, "deletion_protection is on")
+		if got := fixOf(t, model.Forget, terraformState, pool).Text; strings.Contains(got, "state rm") {
+			t.Errorf("forgetting a pool in %s forgets its cluster: %s", declaredIn, got)
+		}
+	}
+}
+
+func TestImportGoesToTheNearestStateUnderAFreeName(t *testing.T) {
+	const global = "projects/shop/locations/global/"
+	unmanaged := func(kind model.Kind, id model.ID) model.Resource {
+		return model.Resource{Kind: kind, ID: id, Parent: id.Owner(), Status: model.Unmanaged}
+	}
+	report := model.Report{
+		States: []model.State{{Source: "a", Tool: model.Terraform, Command: "tofu", Workspace: "prod"}, pulumiState},
+		Resources: []model.Resource{
+			{Kind: model.Cluster, ID: clusterID, Source: "a", Address: clusterAddress},
+			{Kind: model.Cluster, ID: clusterID + "2", Source: "state", Address: "urn:pulumi:p::s::t::two"},
+			unmanaged(model.NodePool, clusterID+"2/nodePools/a b"),
+			unmanaged(model.Cluster, clusterID.InProject("other")),
+			unmanaged(model.FeatureMembership, global+"memberships/1st/features/mesh"),
+		},
+	}
+	Annotate(&report)
+	for i, want := range []string{
+		"pulumi import gcp:container/nodePool:NodePool main2_a_b '" + string(clusterID) + "2/nodePools/a b' --stack org/shop/prod",
+		"import {\n  to = google_container_cluster.other_us_east1_main\n  id = \"projects/other/locations/us-east1/clusters/main\"\n}\n" +
+			"# Then: tofu plan -generate-config-out=other_us_east1_main.tf",
+		"import {\n  to = google_gke_hub_feature_membership._1st_mesh\n  id = \"" + global + "features/mesh/membershipId/1st\"\n}\n" +
+			"# Then: TF_WORKSPACE=prod tofu plan -generate-config-out=_1st_mesh.tf",
+	} {
+		if got := report.Resources[i+2].Fixes[0].Text; got != want {
+			t.Errorf("got:\n%s\nwant:\n%s", got, want)
+		}
+	}
+}
+
+func TestImportWarnings(t *testing.T) {
+	member := model.Resource{Kind: model.FeatureMembership, ID: "projects/shop/locations/us-east1/memberships/m/features/f", Status: model.Unmanaged}
+	wantWarning(t, fixOf(t, model.Import, terraformState, member), "imports only for global memberships")
+
+	inline := model.Resource{Kind: model.NodePool, ID: poolID, Parent: clusterID, Source: "state", Address: clusterAddress, DeclaredIn: "node_pool[0]"}
+	extra := model.Resource{Kind: model.NodePool, ID: poolID + "2", Parent: clusterID, Status: model.Unmanaged}
+	wantWarning(t, fixOf(t, model.Import, terraformState, inline, extra), "an apply replaces the cluster")
+	wantWarning(t, fixOf(t, model.Import, terraformState, extra), "")
+}
