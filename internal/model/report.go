@@ -45,6 +45,9 @@ type Problem struct {
 	Source  string `json:"source,omitempty"`
 }
 
+// CureMisfit is the cure for data in a shape that gkedrift does not expect.
+const CureMisfit = "check the state or the API's answer; if it is sound, upgrade gkedrift or report a bug"
+
 // Error gives the problem on one line: on what, what failed, and the cure.
 func (p Problem) Error() string {
 	line := p.Message

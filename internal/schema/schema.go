@@ -1,11 +1,11 @@
 // Package schema serves two embedded digests: the shape of the provider's GKE
 // resources, and the shape of the API bodies behind them. Both are written by
-// `make schema`, and hold names and types only.
+// `make schema`, and hold names and types only. A third, kept by hand, adds
+// what only the google-beta provider has.
 package schema
 
 import (
 	_ "embed"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -13,10 +13,12 @@ import (
 var (
 	//go:embed provider.digest
 	providerDigest string
+	//go:embed beta.digest
+	betaDigest string
 	//go:embed api.digest
 	apiDigest string
 
-	resources = sync.OnceValue(func() *Attribute { return parse(providerDigest) })
+	resources = sync.OnceValue(func() *Attribute { return parse(providerDigest + betaDigest) })
 	bodies    = sync.OnceValue(func() *Attribute { return parse(apiDigest) })
 )
 
@@ -50,11 +52,15 @@ type Attribute struct {
 	// Settable is true where a config may set it, and Required where it must.
 	Settable, Required bool
 	// Computed is true where the provider fills in what a config leaves out.
+	// On an API field it means output only.
 	Computed  bool
 	Sensitive bool
-	// Children are ordered by name.
-	Children []*Attribute
+	// Beta is true where only google-beta, and so Pulumi, has the attribute.
+	Beta bool
+	// Since is the oldest provider version that the digest saw it in.
+	Since string
 
+	Children []*Attribute
 	byName, byPulumiName map[string]*Attribute
 }
 
@@ -89,27 +95,45 @@ func (a *Attribute) At(path string) *Attribute {
 // Repeated is true for lists and sets.
 func (a *Attribute) Repeated() bool { return a.Shape == List || a.Shape == Set }
 
-// parse reads lines of "name type shape flags...", nested by leading tabs.
+// parse reads lines of "name type shape flags...", nested by leading tabs. A
+// line with only a name reopens a block that an earlier line described.
 func parse(digest string) *Attribute {
 	open := []*Attribute{{}}
 	for line := range strings.Lines(digest) {
 		words := strings.Fields(line)
-		if len(words) < 3 || words[0] == "#" {
+		if len(words) == 0 || words[0] == "#" {
 			continue
 		}
-		flags := words[3:]
-		attribute := &Attribute{
-			Name: words[0], Type: Type(words[1]), Shape: Shape(words[2]),
-			Required:  slices.Contains(flags, "required"),
-			Settable:  slices.Contains(flags, "required") || slices.Contains(flags, "optional"),
-			Computed:  slices.Contains(flags, "computed"),
-			Sensitive: slices.Contains(flags, "sensitive"),
-		}
 		depth := len(line) - len(strings.TrimLeft(line, "\t"))
-		open[depth].adopt(attribute)
+		attribute := open[depth].Child(words[0])
+		if attribute == nil {
+			attribute = newAttribute(words[0], Type(words[1]), Shape(words[2]), words[3:])
+			open[depth].adopt(attribute)
+		}
 		open = append(open[:depth+1], attribute)
 	}
 	return open[0]
+}
+
+func newAttribute(name string, typ Type, shape Shape, flags []string) *Attribute {
+	a := &Attribute{Name: name, Type: typ, Shape: shape}
+	for _, flag := range flags {
+		switch flag {
+		case "required":
+			a.Required, a.Settable = true, true
+		case "optional":
+			a.Settable = true
+		case "computed":
+			a.Computed = true
+		case "sensitive":
+			a.Sensitive = true
+		case "beta":
+			a.Beta, a.Settable = true, true
+		default:
+			a.Since = flag
+		}
+	}
+	return a
 }
 
 func (a *Attribute) adopt(child *Attribute) {

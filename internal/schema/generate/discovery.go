@@ -13,6 +13,7 @@ import (
 type discoverySchema struct {
 	Ref                  string `json:"$ref"`
 	Type, Format         string
+	ReadOnly             bool
 	Items                *discoverySchema
 	AdditionalProperties *discoverySchema
 	Properties           map[string]discoverySchema
@@ -56,7 +57,11 @@ func (d discoveryDocument) node(s discoverySchema) node {
 	case s.Type == "object":
 		object := node{typ: schema.Block, shape: schema.One, children: map[string]node{}}
 		for name, property := range s.Properties {
-			object.children[name] = d.node(property)
+			child := d.node(property)
+			if property.ReadOnly {
+				child.flags = []string{"computed"}
+			}
+			object.children[name] = child
 		}
 		return object
 	case s.Type == "boolean":

@@ -30,7 +30,7 @@ func main() {
 	out := flag.String("out", "internal/schema", "the folder to write to")
 	flag.Parse()
 
-	resources, err := providerResources(os.Stdin)
+	resources, err := providerResources(os.Stdin, *version)
 	if err != nil {
 		log.Fatalf("reading the provider's schema: %v", err)
 	}

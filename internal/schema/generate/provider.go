@@ -22,7 +22,7 @@ type providerBlock struct {
 	} `json:"block_types"`
 }
 
-func providerResources(input io.Reader) (map[string]node, error) {
+func providerResources(input io.Reader, version string) (map[string]node, error) {
 	var document struct {
 		Providers map[string]struct {
 			Resources map[string]struct{ Block providerBlock } `json:"resource_schemas"`
@@ -36,6 +36,7 @@ func providerResources(input io.Reader) (map[string]node, error) {
 		for name, resource := range provider.Resources {
 			if kinds.ByTerraformType(name) != nil {
 				resources[name] = node{typ: schema.Block, shape: schema.One, children: blockChildren(resource.Block)}
+				date(resources[name].children, schema.Resource(name), version)
 			}
 		}
 	}
@@ -43,6 +44,19 @@ func providerResources(input io.Reader) (map[string]node, error) {
 		return nil, errors.New("it has no GKE resource")
 	}
 	return resources, nil
+}
+
+// date notes when each attribute arrived: as the current digest says, or else in this version.
+func date(nodes map[string]node, known *schema.Attribute, version string) {
+	for name, n := range nodes {
+		since := version
+		if earlier := known.Child(name); earlier != nil && earlier.Since != "" {
+			since = earlier.Since
+		}
+		n.flags = append(n.flags, since)
+		nodes[name] = n
+		date(n.children, known.Child(name), version)
+	}
 }
 
 func blockChildren(block providerBlock) map[string]node {

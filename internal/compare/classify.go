@@ -1,0 +1,65 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/rules"
+)
+
+// classify says whose doing each change is and how severe, then masks and orders all that the walk found.
+func (d *differ) classify(declared *declaration) {
+	var changes []model.Change
+	for _, change := range d.changes {
+		switch rule := d.kind.RuleFor(d.subject, change); {
+		case rule == nil:
+			change.Class, change.Severity = model.ClassDrift, d.kind.Severity(change)
+		case rule.Blind:
+			d.notCompared = append(d.notCompared, model.NotCompared{Path: change.Path, Reason: rule.Reason})
+			continue
+		default:
+			change.Class, change.Rule, change.Reason = model.ClassGKEManaged, rule.Name, rule.Reason
+		}
+		changes = append(changes, change)
+	}
+	d.changes = d.withoutEchoes(changes)
+
+	for i := range d.changes {
+		change := &d.changes[i]
+		if change.Class == model.ClassDrift && ignoredByProgram(declared, change.Path) {
+			change.Class, change.Severity, change.Reason = model.ClassIgnored, "", "the Pulumi program lists it in ignoreChanges"
+		}
+		if change.Sensitive = change.Sensitive || d.secrets.within(change.Live); change.Sensitive {
+			d.secrets.collect(change.Live, true)
+			change.Declared, change.Live = model.Masked, model.Masked
+		}
+	}
+
+	slices.SortFunc(d.changes, func(a, b model.Change) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(d.notCompared, func(a, b model.NotCompared) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(d.labels, func(a, b model.Label) int { return cmp.Compare(a.Map, b.Map) })
+}
+
+func (d *differ) withoutEchoes(changes []model.Change) []model.Change {
+	for _, pair := range d.kind.Echoes {
+		if slices.ContainsFunc(changes, func(c model.Change) bool { return c.Class == model.ClassDrift && c.Path.Under(pair[0]) }) {
+			changes = slices.DeleteFunc(changes, func(c model.Change) bool { return c.Path.Under(pair[1]) })
+		}
+	}
+	return changes
+}
+
+// ignoredByProgram reads an inline pool's paths as its cluster's ignoreChanges spells them.
+func ignoredByProgram(declared *declaration, path model.Path) bool {
+	spellings := []model.Path{path}
+	if declared.in != "" {
+		spellings = []model.Path{declared.in.Attr(string(path))}
+		if path.Under("node_config") {
+			spellings = append(spellings, path)
+		}
+	}
+	return slices.ContainsFunc(declared.IgnoreChanges, func(pattern model.Path) bool {
+		return slices.ContainsFunc(spellings, rules.NewPathPattern(pattern).Covers)
+	})
+}

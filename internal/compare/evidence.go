@@ -1,0 +1,63 @@
+package compare
+
+import (
+	"maps"
+
+	"github.com/gkedrift/gkedrift/internal/kinds"
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+// evidence masks on demand, so that a scan pays nothing for views that nobody opens.
+type evidence struct {
+	kind           *kinds.Kind
+	declared, live model.Tree
+	secrets        *secrets
+}
+
+// embedded are the attributes and fields that hold other resources. Each of
+// those has its own evidence, and its own secrets.
+var embedded = map[model.Kind][]string{
+	model.Cluster: {"node_pool", "node_config", "nodePools", "nodeConfig"},
+	model.Feature: {"membershipSpecs"},
+}
+
+func (e evidence) Declared() model.Tree { return e.masked(e.declared) }
+
+func (e evidence) Live() model.Tree { return e.masked(e.live) }
+
+func (e evidence) masked(tree model.Tree) model.Tree {
+	if tree == nil {
+		return nil
+	}
+	own := maps.Clone(tree)
+	for _, key := range embedded[e.kind.Name] {
+		delete(own, key)
+	}
+	return model.Object(e.secrets.mask(own))
+}
+
+func (e evidence) LiveValue(path model.Path) any {
+	steps, err := path.Steps()
+	if err != nil || e.live == nil {
+		return nil
+	}
+	projected, _ := Project(e.kind, e.live, e.declared)
+	f, value := e.kind.Fields(), any(projected)
+	for _, step := range steps {
+		switch {
+		case step.Form == model.AttrStep:
+			f = f.Child(step.Name)
+			value = orDefault(f, model.Object(value)[step.Name])
+		case step.Form == model.IndexStep && step.Index < len(asList(value)):
+			value = asList(value)[step.Index]
+		case f.IsMap():
+			value = model.Object(value)[step.Name]
+		default:
+			group := groupByKey(f, asList(value))[step.Name]
+			if value = orNil(group); len(group) == 1 {
+				value = group[0]
+			}
+		}
+	}
+	return e.secrets.maskAt(f.APIField, value)
+}

@@ -1,0 +1,51 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+// gapOver returns the gap that could be hiding a resource, or nil.
+func (e *estate) gapOver(kind model.Kind, id model.ID) *model.Gap {
+	gaps := e.gaps[id.Project()]
+	for i := range gaps {
+		if !gaps[i].Sizes && covers(gaps[i], kind, id) {
+			return &gaps[i]
+		}
+	}
+	return nil
+}
+
+func covers(gap model.Gap, kind model.Kind, id model.ID) bool {
+	inside := func(zone, region string) bool { return strings.HasPrefix(zone+"-", region+"-") }
+	location := id.Location()
+	return (slices.Contains(gap.Kinds, kind) || (gap.Sizes && kind == model.NodePool)) &&
+		(gap.Location == "" || inside(location, gap.Location) || inside(gap.Location, location)) &&
+		(gap.Within == "" || strings.HasPrefix(string(id)+"/", string(gap.Within)+"/"))
+}
+
+// gapErrors returns the gaps that make the scan incomplete. A disabled API hides
+// nothing unless a state says that it should, and --only-managed asks for nothing else.
+func (e *estate) gapErrors(resources []model.Resource) []model.Problem {
+	declared := map[string][]*model.Resource{}
+	for i := range resources {
+		if resource := &resources[i]; resource.Source != "" {
+			declared[resource.ID.Project()] = append(declared[resource.ID.Project()], resource)
+		}
+	}
+	var problems []model.Problem
+	for project, gaps := range e.gaps {
+		for _, gap := range gaps {
+			matters := gap.Sizes || slices.ContainsFunc(gap.Kinds, e.Scanned)
+			if gap.Disabled || e.Scope.OnlyManaged {
+				matters = slices.ContainsFunc(declared[project], func(r *model.Resource) bool { return covers(gap, r.Kind, r.ID) })
+			}
+			if matters {
+				problems = append(problems, gap.Problem)
+			}
+		}
+	}
+	return problems
+}

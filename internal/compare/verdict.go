@@ -1,0 +1,153 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gkedrift/gkedrift/internal/kinds"
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+// verdict is a resource of the report. One without a status is not listed.
+type verdict struct {
+	model.Resource
+	problems []model.Problem
+}
+
+// declaration is what a resource is compared with.
+type declaration struct {
+	// Declared is the resource's own, or that of the resource which holds its copy.
+	*model.Declared
+	attributes model.Tree
+	in         model.Path
+	// opaque says why nothing can be compared.
+	opaque string
+	// optional means that the resource's absence is no news.
+	optional bool
+}
+
+func (e *estate) judge(entry *entry) (v verdict) {
+	v.Resource = model.Resource{Kind: entry.kind.Name, ID: entry.id}
+	defer func() {
+		if crash := recover(); crash != nil {
+			v.fail(fmt.Errorf("%v", crash))
+		}
+	}()
+	v.Parent, v.Cluster = e.family(entry)
+	if entry.live != nil {
+		health := entry.kind.Health(entry.live)
+		v.Health = &health
+	}
+
+	madeByGKE := ""
+	if entry.own == nil {
+		madeByGKE = entry.kind.MadeByGKE(e.Lookup(entry.id))
+	}
+	if declared := e.declarationOf(entry); declared != nil && madeByGKE == "" {
+		e.judgeDeclared(&v, entry, declared)
+	} else {
+		e.judgeUndeclared(&v, entry, madeByGKE)
+	}
+	if v.Status != "" {
+		e.Rules.Apply(&v.Resource)
+	}
+	return v
+}
+
+func (e *estate) declarationOf(entry *entry) *declaration {
+	if own := entry.own; own != nil {
+		return &declaration{Declared: own, attributes: own.Attributes, opaque: whyOpaque(own), optional: own.Retiring}
+	}
+	if owner := e.entries[entry.id.Owner()]; entry.kind.Name == model.NodePool && owner != nil && owner.own != nil {
+		if why := whyPoolsHidden(owner.own); why != "" {
+			return &declaration{Declared: owner.own, opaque: "its cluster may declare it, but " + why, optional: true}
+		}
+	}
+	if record := entry.copy; record != nil && record.Declares {
+		return &declaration{Declared: entry.holder, attributes: record.Attributes, in: record.In, optional: record.OnlyIfLive}
+	}
+	return nil
+}
+
+func whyOpaque(declared *model.Declared) string {
+	switch {
+	case declared.Retiring:
+		return "the state has it awaiting deletion, replacement or the end of an operation"
+	case kinds.Unfinished(declared.Attributes):
+		return "the state was saved before an operation on it ended; refresh the state"
+	}
+	return declared.Opaque
+}
+
+func whyPoolsHidden(cluster *model.Declared) string {
+	if pools, unreadable := model.Get(cluster.Attributes, "node_pool").(model.Unreadable); unreadable {
+		return pools.Reason
+	}
+	return whyOpaque(cluster)
+}
+
+func (e *estate) judgeUndeclared(v *verdict, entry *entry, madeByGKE string) {
+	v.Evidence = evidence{kind: entry.kind, live: entry.live, secrets: &secrets{}}
+	switch {
+	case entry.live == nil:
+		// Only a cluster that was seen can show that its pool went.
+		if madeByGKE != "" && !entry.copy.OnlyIfLive && e.Lookup(v.Parent).Live != nil {
+			v.Status, v.Reason = model.GKEManaged, madeByGKE
+		}
+	case madeByGKE != "":
+		v.Status, v.Reason = model.GKEManaged, madeByGKE
+	case len(e.Declared.States) == 0:
+		v.Status, v.Reason = model.Unknown, "no state was given, so nothing was compared"
+	case len(e.Declared.Errors) > 0:
+		v.Status, v.Reason = model.Unknown, "no state that was read declares it, but not all could be read"
+	default:
+		v.Status, v.Severity = model.Unmanaged, entry.kind.Unmanaged
+	}
+}
+
+func (e *estate) judgeDeclared(v *verdict, entry *entry, declared *declaration) {
+	if entry.live == nil && declared.optional {
+		return
+	}
+	v.Source, v.Address, v.DeclaredIn, v.Notes = declared.Source, declared.Address, declared.in, declared.Notes
+	subject := kinds.Subject{ID: entry.id, Declared: declared.attributes, Live: entry.live, Estate: e}
+	d := differ{kind: entry.kind, subject: subject, secrets: secretsOf(declared.Attributes), settings: model.Tree{}}
+	v.Evidence = evidence{kind: entry.kind, declared: declared.attributes, live: entry.live, secrets: d.secrets}
+	if entry.live != nil && declared.opaque != "" {
+		v.Status, v.NotCompared = model.InSync, []model.NotCompared{{Reason: declared.opaque}}
+		return
+	}
+
+	// A resource that is not live is walked too, for its client-only settings.
+	live, err := Project(entry.kind, entry.live, declared.attributes)
+	d.block(entry.kind.Fields(), declared.attributes, live)
+	if len(d.settings) > 0 {
+		v.Settings = d.settings
+	}
+	switch gap := e.gapOver(v.Kind, v.ID); {
+	case entry.live == nil && gap != nil:
+		v.Status, v.Reason = model.Unknown, gap.Problem.Message
+	case entry.live == nil:
+		v.Status, v.Severity = model.Missing, entry.kind.Missing
+	case err != nil:
+		v.fail(err)
+	case d.err != nil:
+		v.fail(d.err)
+	default:
+		d.classify(declared)
+		v.Changes, v.NotCompared, v.Labels, v.LabelsPartial = d.changes, d.notCompared, d.labels, d.labelsPartial
+		v.Status = model.InSync
+		if slices.ContainsFunc(v.Changes, func(c model.Change) bool { return c.Class == model.ClassDrift }) {
+			v.Status = model.Drifted
+		}
+	}
+}
+
+// fail gives up on one resource. The scan goes on, and is incomplete.
+func (v *verdict) fail(err error) {
+	v.Status, v.Severity, v.Changes, v.Reason = model.Unknown, "", nil, err.Error()
+	v.problems = []model.Problem{{
+		Project: v.ID.Project(), Kind: v.Kind, Cure: model.CureMisfit,
+		Message: fmt.Sprintf("cannot compare %s: %v", v.ID, err),
+	}}
+}

@@ -1,0 +1,66 @@
+package kinds
+
+import (
+	"fmt"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+var backupPlan = Kind{
+	Name:          model.BackupPlan,
+	TerraformType: "google_gke_backup_backup_plan",
+	PulumiType:    "gcp:gkebackup/backupPlan:BackupPlan",
+	Discovery:     Discovery{"gkebackup/v1/gkebackup-api.json", "BackupPlan"},
+	Missing:       model.Critical,
+	Unmanaged:     model.Low,
+	identify:      namedIn("backupPlans", "name"),
+	mappings: join(labelMappings, planMappings, mappings{
+		"*.selected_namespace_labels.resource_labels": keyedBy("key"),
+		"*.exclusion_windows.duration":                duration,
+	}),
+	grades: []grade{
+		graded(model.Critical, turnedOn, "backup_schedule.paused", "deactivated"),
+		graded(model.Critical, turnedOff,
+			"backup_schedule.cron_schedule", "backup_schedule.rpo_config.target_rpo_minutes", "backup_config.encryption_key",
+			"backup_config.include_volume_data"),
+		graded(model.High, turnedOff, "backup_config.all_namespaces", "backup_config.include_secrets", "retention_policy.locked"),
+		graded(model.High, turnedOn, "backup_config.permissive_mode"),
+		graded(model.High, lowered, "retention_policy.backup_delete_lock_days"),
+		graded(model.High, retentionCut, "retention_policy.backup_retain_days"),
+		graded(model.High, raised, "backup_schedule.rpo_config.target_rpo_minutes"),
+		graded(model.High, shrank,
+			"backup_config.selected_namespaces", "backup_config.selected_applications", "backup_config.selected_namespace_labels"),
+		graded(model.High, always, "cluster", "backup_config.encryption_key"),
+	},
+	parent: planCluster,
+	health: planHealth,
+}
+
+// planMappings serves backup and restore plans.
+var planMappings = mappings{
+	"cluster":            reference,
+	"*.namespaced_names": keyedBy("namespace", "name"),
+}
+
+// retentionCut knows that zero days means for ever.
+func retentionCut(c model.Change) bool { return turnedOn(c) || (lowered(c) && !turnedOff(c)) }
+
+func planCluster(plan Subject) model.ID { return plan.linked(plan.either("cluster", "cluster")) }
+
+// worryingRisk is the first level of 1 to 5 above that of a fresh or unscheduled plan.
+const worryingRisk = 3
+
+func planHealth(body model.Tree) model.Health {
+	var c checkup
+	c.status(model.GetString(body, "state"), model.GetString(body, "stateReason"))
+	if model.GetBool(body, "backupSchedule.paused") {
+		c.trouble("backups are paused")
+	}
+	if risk := model.GetNumber(body, "rpoRiskLevel"); risk >= worryingRisk {
+		c.trouble(detailed(fmt.Sprintf("RPO risk %g of 5", risk), model.GetString(body, "rpoRiskReason")))
+	}
+	if last := model.GetString(body, "lastSuccessfulBackupTime"); last != "" && c.health.State == model.Trouble {
+		c.say("the last good backup is from " + last)
+	}
+	return c.result()
+}

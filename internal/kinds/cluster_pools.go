@@ -1,0 +1,73 @@
+package kinds
+
+import (
+	"maps"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+const defaultPool = "default-pool"
+
+// sizeField is added to a pool's body, since only Compute knows how large a pool is.
+const sizeField = "nodeCount"
+
+func poolsOf(cluster model.Live, groupSizes map[string]int) model.Inventory {
+	var pools model.Inventory
+	items, isList := cluster.Body["nodePools"].([]any)
+	whole := isList || cluster.Body["nodePools"] == nil
+	for _, item := range items {
+		name := model.GetString(item, "name")
+		if name == "" {
+			whole = false
+			continue
+		}
+		body := maps.Clone(model.Object(item))
+		if size, known := sizePerZone(body, groupSizes); known {
+			body[sizeField] = float64(size)
+		}
+		pools.Resources = append(pools.Resources, model.Live{Kind: model.NodePool, ID: cluster.ID.Child("nodePools", name), Body: body})
+	}
+	if !whole {
+		gap := unreadable(model.NodePool, cluster.ID)
+		gap.Within = cluster.ID
+		pools.Gaps = append(pools.Gaps, gap)
+	}
+	return pools
+}
+
+// sizePerZone counts as the provider does: the groups' mean size, rounded down.
+func sizePerZone(pool model.Tree, groupSizes map[string]int) (size int, known bool) {
+	urls := model.GetList(pool, "instanceGroupUrls")
+	for _, url := range urls {
+		groupSize, listed := groupSizes[model.GroupKey(text(url))]
+		if !listed {
+			return 0, false
+		}
+		size += groupSize
+	}
+	return size / max(len(urls), 1), true
+}
+
+// poolCopies reads a cluster's node_pool list. A refresh copies every pool into
+// it, so an entry declares its pool only where the config can have made it.
+func poolCopies(id model.ID, cluster model.Tree) []Copy {
+	keepsFirstPools := !model.GetBool(cluster, "remove_default_node_pool")
+	definedInline := model.GetNumber(cluster, "initial_node_count") == 0
+	var copies []Copy
+	for i, pool := range model.GetList(cluster, "node_pool") {
+		name := model.GetString(pool, "name")
+		copies = append(copies, Copy{
+			Kind: model.NodePool, ID: id.Child("nodePools", name),
+			In: model.Path("node_pool").Index(i), Attributes: model.Object(pool),
+			Declares: keepsFirstPools && (name == defaultPool || definedInline),
+		})
+	}
+	if len(copies) == 0 && keepsFirstPools && model.GetObject(cluster, "node_config") != nil {
+		copies = append(copies, Copy{
+			Kind: model.NodePool, ID: id.Child("nodePools", defaultPool),
+			In: "node_config", Attributes: model.Tree{"node_config": cluster["node_config"]},
+			Declares: true, OnlyIfLive: definedInline || !model.GetBool(cluster, "skip_node_pool_refresh"),
+		})
+	}
+	return copies
+}

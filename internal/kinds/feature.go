@@ -1,0 +1,104 @@
+package kinds
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+const fleetDefault = "fleet_default_member_config."
+
+var feature = Kind{
+	Name:          model.Feature,
+	TerraformType: "google_gke_hub_feature",
+	PulumiType:    "gcp:gkehub/feature:Feature",
+	Discovery:     Discovery{"gkehub/v1beta/gkehub-api.json", "Feature"},
+	Missing:       model.High,
+	Unmanaged:     model.Medium,
+	Rules:         memberConfigRules(fleetDefault, "fleetDefaultMemberConfig."),
+	identify:      namedIn("features", "name"),
+	mappings: join(labelMappings, mappings{
+		"*.oci.version":           {Role: ClientOnly}, // deprecated, and with no counterpart in the API
+		"*.deployment_configs":    keyedBy("component"),
+		"*.bundles":               keyedBy("bundle"),
+		"*.soaking":               duration,
+		"*.upstream_fleets":       reference,
+		"*.config_membership":     reference,
+		"*.scope_tenancy_pool":    reference,
+		"*.gke_upgrade_overrides": keyedBy("upgrade.name", "upgrade.version"),
+		"*.pod_toleration":        keyedBy("key"),
+	}),
+	grades:    append(memberConfigGrades(fleetDefault), graded(model.High, grew, "spec.rbacrolebindingactuation")),
+	contents:  membersOf,
+	madeByGKE: featureMadeByGKE,
+	health:    featureHealth,
+}
+
+// memberStateField is added to a member's spec, since the feature keeps the two apart.
+const memberStateField = "membershipState"
+
+// membersOf needs no project number: a feature's members are always in its own project.
+func membersOf(feature model.Live, _ map[string]int) model.Inventory {
+	var members model.Inventory
+	states := model.GetObject(feature.Body, "membershipStates")
+	specs, isMap := feature.Body["membershipSpecs"].(model.Tree)
+	whole := isMap || feature.Body["membershipSpecs"] == nil
+	for key, item := range specs {
+		spec, isObject := item.(model.Tree)
+		member := model.ParseID(key)
+		whole = whole && isObject && member != ""
+		if member == "" || !configured(spec) {
+			continue
+		}
+		spec = maps.Clone(spec)
+		if states[key] != nil {
+			spec[memberStateField] = states[key]
+		}
+		id := member.InProject(feature.ID.Project()).Child("features", feature.ID.Name())
+		members.Resources = append(members.Resources, model.Live{Kind: model.FeatureMembership, ID: id, Body: spec})
+	}
+	if !whole {
+		members.Gaps = append(members.Gaps, unreadable(model.FeatureMembership, feature.ID))
+	}
+	return members
+}
+
+// configured is false for the empty spec that deleting a feature membership leaves.
+func configured(spec model.Tree) bool {
+	for name, settings := range spec {
+		if name != "origin" && len(model.Object(settings)) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func featureMadeByGKE(s Subject) string {
+	if !slices.Contains([]string{"fleetobservability", "authorizer", "metering"}, s.ID.Name()) ||
+		hasSetting(s.Live["spec"]) || hasSetting(s.Live["fleetDefaultMemberConfig"]) {
+		return ""
+	}
+	return "it comes with every fleet"
+}
+
+func hasSetting(value any) bool {
+	if object, ok := value.(model.Tree); ok {
+		return slices.ContainsFunc(slices.Collect(maps.Values(object)), hasSetting)
+	}
+	return !isOff(value)
+}
+
+func featureHealth(body model.Tree) model.Health {
+	var c checkup
+	c.status(model.GetString(body, "resourceState.state"), "")
+	c.status(model.GetString(body, "state.state.code"), model.GetString(body, "state.state.description"))
+	// A member without a spec is no resource of its own, so its trouble shows here.
+	states, specs := model.GetObject(body, "membershipStates"), model.GetObject(body, "membershipSpecs")
+	for _, key := range slices.Sorted(maps.Keys(states)) {
+		if !configured(model.Object(specs[key])) {
+			c.status(model.GetString(states[key], "state.code"), detailed(lastSegment(key), model.GetString(states[key], "state.description")))
+		}
+	}
+	return c.result()
+}

@@ -1,0 +1,90 @@
+package kinds
+
+import (
+	"strings"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+var featureMembership = Kind{
+	Name:          model.FeatureMembership,
+	TerraformType: "google_gke_hub_feature_membership",
+	PulumiType:    "gcp:gkehub/featureMembership:FeatureMembership",
+	Discovery:     Discovery{"gkehub/v1beta/gkehub-api.json", "MembershipFeatureSpec"},
+	Missing:       model.High,
+	Unmanaged:     model.Medium,
+	Rules:         memberConfigRules("", ""),
+	Echoes:        [][2]model.Path{{"mesh.management", "mesh.control_plane"}},
+	identify:      identifyFeatureMembership,
+	mappings: join(mappings{
+		"feature":                identity,
+		"membership":             identity,
+		"membership_location":    identity,
+		"*.deployment_configs":   keyedBy("component_name"),
+		"*.bundles":              keyedBy("bundle_name"),
+		"*.pod_tolerations":      keyedBy("key"),
+		"*.deployment_overrides": keyedBy("deployment_namespace", "deployment_name"),
+		"*.containers":           keyedBy("container_name"),
+	}),
+	grades: memberConfigGrades(""),
+	madeByGKE: func(s Subject) string {
+		if !strings.HasPrefix(model.GetString(s.Live, "origin.type"), "FLEET") {
+			return ""
+		}
+		return "it was inherited from the fleet's default member config"
+	},
+	health: memberHealth,
+}
+
+// memberConfigRules serves a member's own config and the fleet's default for
+// members, which lie at the given prefixes in the state and in the API.
+func memberConfigRules(attribute, field string) []Rule {
+	const automatic = "MANAGEMENT_AUTOMATIC"
+	return []Rule{
+		{
+			Name: "version-chosen", Reason: "no version was declared, so the service chose one",
+			Paths: []string{attribute + "configmanagement.version", attribute + "policycontroller.version"},
+			When:  func(_ Subject, c model.Change) bool { return added(c) },
+		},
+		{
+			Name: "config-sync-upgrade", Reason: "Config Sync is under automatic management",
+			Paths: []string{attribute + "configmanagement.version"},
+			When: func(s Subject, c model.Change) bool {
+				declared, recorded := model.GetObject(s.Declared, attribute+"configmanagement")["management"]
+				return advanced(c) && (!recorded || model.Reveal(declared) == automatic) &&
+					model.GetString(s.Live, field+"configmanagement.management") == automatic
+			},
+		},
+	}
+}
+
+func memberConfigGrades(prefix string) []grade {
+	sync, policy := prefix+"configmanagement.config_sync.", prefix+"policycontroller.policy_controller_hub_config."
+	return []grade{
+		graded(model.High, always, sync+"git.sync_repo", sync+"git.sync_branch", sync+"git.sync_rev", sync+"git.policy_dir", sync+"oci.sync_repo"),
+		graded(model.High, turnedOn, sync+"stop_syncing"),
+		graded(model.High, turnedOff,
+			sync+"enabled", sync+"prevent_drift", policy+"audit_interval_seconds", prefix+"configmanagement.policy_controller.enabled"),
+		graded(model.High, left("INSTALL_SPEC_ENABLED"), policy+"install_spec"),
+		graded(model.High, grew, policy+"exemptable_namespaces", policy+"policy_content.bundles.exempted_namespaces"),
+		graded(model.High, func(c model.Change) bool { return model.Object(c.Declared) != nil }, policy+"policy_content.bundles"),
+	}
+}
+
+func memberHealth(body model.Tree) model.Health {
+	var c checkup
+	state := model.GetObject(body, memberStateField)
+	c.status(model.GetString(state, "state.code"), model.GetString(state, "state.description"))
+	for _, list := range []string{"configSyncState.errors", "configSyncState.syncState.errors", "operatorState.errors"} {
+		for _, failure := range model.GetList(state, "configmanagement."+list) {
+			c.trouble(detailed("Config Sync", model.GetString(failure, "errorMessage")))
+		}
+	}
+	if model.GetString(state, "configmanagement.configSyncState.syncState.code") == "ERROR" {
+		c.trouble("")
+	}
+	if policy := model.GetString(state, "policycontroller.state"); strings.HasSuffix(policy, "_ERROR") || policy == "DEGRADED" {
+		c.trouble(detailed("Policy Controller", policy))
+	}
+	return c.result()
+}

@@ -1,0 +1,76 @@
+package kinds
+
+import (
+	"cmp"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+var membership = Kind{
+	Name:          model.Membership,
+	TerraformType: "google_gke_hub_membership",
+	PulumiType:    "gcp:gkehub/membership:Membership",
+	Discovery:     Discovery{"gkehub/v1beta/gkehub-api.json", "Membership"},
+	Missing:       model.High,
+	Unmanaged:     model.Medium,
+	identify:      namedIn("memberships", "membership_id"),
+	mappings: join(labelMappings, mappings{
+		"membership_id":                      identity,
+		"description":                        {Role: Compared}, // the API marks it output only, yet providers before 7 set it
+		"endpoint.gke_cluster.resource_link": reference,
+	}),
+	grades: []grade{
+		graded(model.Critical, turnedOff, "authority"),
+		graded(model.High, always, "authority", "endpoint"),
+	},
+	parent:    memberCluster,
+	madeByGKE: membershipMadeByGKE,
+	health:    membershipHealth,
+}
+
+// MulticloudLink returns the attached, AWS or Azure cluster that a live
+// membership stands for, or "". Its project is usually a number.
+func MulticloudLink(body model.Tree) model.ID {
+	return model.ParseID(model.GetString(body, "endpoint.multiCloudCluster.resourceLink"))
+}
+
+func memberCluster(member Subject) model.ID {
+	link := cmp.Or(MulticloudLink(member.Live),
+		model.ParseID(member.either("endpoint.gkeCluster.resourceLink", "endpoint.gke_cluster.resource_link")))
+	// A cluster next door that names this membership spares a look-up of the project's number.
+	if nextDoor := link.InProject(member.ID.Project()); model.IsProjectNumber(link.Project()) {
+		if named := fleetMembership(member.Estate.Lookup(nextDoor)); named.InProject(member.ID.Project()) == member.ID && named.Project() == link.Project() {
+			return nextDoor
+		}
+	}
+	return member.linked(string(link))
+}
+
+func fleetMembership(cluster Subject) model.ID {
+	return model.ParseID(cluster.either("fleet.membership", "fleet.membership"))
+}
+
+func membershipMadeByGKE(member Subject) string {
+	cluster := member.Estate.Lookup(memberCluster(member))
+	registered := model.GetBool(member.Live, "endpoint.googleManaged")
+	if cluster.Live != nil || cluster.Declared != nil {
+		preRegistered := model.GetBool(cluster.Live, "fleet.preRegistered") ||
+			(cluster.Live == nil && model.GetBool(cluster.Declared, "fleet.pre_registered"))
+		registered = fleetMembership(cluster).InProject(member.ID.Project()) == member.ID && !preRegistered
+	}
+	if !registered {
+		return ""
+	}
+	return "its cluster's fleet setting registered it"
+}
+
+func membershipHealth(body model.Tree) model.Health {
+	var c checkup
+	for _, endpoint := range []string{"gkeCluster", "multiCloudCluster", "onPremCluster"} {
+		if model.GetBool(body, "endpoint."+endpoint+".clusterMissing") {
+			c.trouble("its cluster is gone")
+		}
+	}
+	c.status(model.GetString(body, "state.code"), "")
+	return c.result()
+}

@@ -1,0 +1,120 @@
+package kinds
+
+import (
+	"strings"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+// Google publishes no discovery document for these kinds, so an attribute is
+// taken to live at its camel-case name. GKE on AWS and on Azure shut down on
+// 17 March 2027.
+var (
+	attachedCluster = Kind{
+		Name:          model.AttachedCluster,
+		TerraformType: "google_container_attached_cluster",
+		PulumiType:    "gcp:container/attachedCluster:AttachedCluster",
+		Missing:       model.Critical,
+		Unmanaged:     model.High,
+		identify:      namedIn("attachedClusters", "name"),
+		mappings: join(multicloudMappings, mappings{
+			"authorization.admin_users":  {Read: pluck("username")},
+			"authorization.admin_groups": {Read: pluck("group")},
+		}),
+		grades: multicloudGrades,
+		health: multicloudHealth,
+	}
+	azureCluster = Kind{
+		Name:          model.AzureCluster,
+		TerraformType: "google_container_azure_cluster",
+		PulumiType:    "gcp:container/azureCluster:AzureCluster",
+		Missing:       model.Critical,
+		Unmanaged:     model.High,
+		identify:      namedIn("azureClusters", "name"),
+		mappings:      join(multicloudMappings, mappings{"client": {From: "azureClient", Reference: true}}),
+		grades:        multicloudGrades,
+		health:        multicloudHealth,
+	}
+	azureNodePool = Kind{
+		Name:          model.AzureNodePool,
+		TerraformType: "google_container_azure_node_pool",
+		PulumiType:    "gcp:container/azureNodePool:AzureNodePool",
+		Missing:       model.High,
+		Unmanaged:     model.Medium,
+		identify:      poolIn("azureClusters", "azureNodePools"),
+		mappings:      join(multicloudMappings),
+		grades:        multicloudGrades,
+		health:        multicloudHealth,
+	}
+	awsCluster = Kind{
+		Name:          model.AWSCluster,
+		TerraformType: "google_container_aws_cluster",
+		PulumiType:    "gcp:container/awsCluster:AwsCluster",
+		Missing:       model.Critical,
+		Unmanaged:     model.High,
+		identify:      namedIn("awsClusters", "name"),
+		mappings:      join(multicloudMappings),
+		grades:        multicloudGrades,
+		health:        multicloudHealth,
+	}
+	awsNodePool = Kind{
+		Name:          model.AWSNodePool,
+		TerraformType: "google_container_aws_node_pool",
+		PulumiType:    "gcp:container/awsNodePool:AwsNodePool",
+		Missing:       model.High,
+		Unmanaged:     model.Medium,
+		identify:      poolIn("awsClusters", "awsNodePools"),
+		mappings:      join(multicloudMappings),
+		grades:        multicloudGrades,
+		health:        multicloudHealth,
+	}
+)
+
+var multicloudMappings = mappings{
+	"cluster":                    identity,
+	"annotations":                {Effective: "effective_annotations"},
+	"effective_annotations":      {Role: Compared, From: "annotations"},
+	"fleet.project":              reference,
+	"authorization.admin_users":  keyedBy("username"),
+	"authorization.admin_groups": keyedBy("group"),
+	"config.taints":              keyedBy("key"),
+	"*.enable_components":        {Spell: strings.ToUpper, Unordered: true},
+	"*.volume_type":              anyCase,
+	"*.effect":                   anyCase,
+	"*.tenancy":                  anyCase,
+}
+
+var multicloudGrades = []grade{
+	graded(model.Low, always, "config.labels", "config.tags", "control_plane.tags"),
+	graded(model.Critical, grew, "authorization"),
+	graded(model.Critical, turnedOff, "control_plane.database_encryption", "control_plane.config_encryption", "config.config_encryption"),
+	graded(model.High, turnedOff, "binary_authorization", "security_posture_config", "logging_config"),
+	graded(model.High, always, "oidc_config", "control_plane.ssh_config", "config.ssh_config"),
+}
+
+// pluck turns a list of objects into a list of one of their fields.
+func pluck(field string) func(Reading) any {
+	return func(r Reading) any {
+		objects, ok := r.Value.([]any)
+		if !ok {
+			return r.Value
+		}
+		values := make([]any, len(objects))
+		for i, object := range objects {
+			values[i] = model.Get(object, field)
+		}
+		return values
+	}
+}
+
+func multicloudHealth(body model.Tree) model.Health {
+	var c checkup
+	c.status(model.GetString(body, "state"), "")
+	if model.GetBool(body, "reconciling") {
+		c.status("RECONCILING", "")
+	}
+	for _, failure := range model.GetList(body, "errors") {
+		c.trouble(model.GetString(failure, "message"))
+	}
+	return c.result()
+}

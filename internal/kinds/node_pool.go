@@ -1,0 +1,224 @@
+package kinds
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+var nodePool = Kind{
+	Name:          model.NodePool,
+	TerraformType: "google_container_node_pool",
+	PulumiType:    "gcp:container/nodePool:NodePool",
+	Discovery:     Discovery{"container/v1beta1/container-api.json", "NodePool"},
+	Missing:       model.High,
+	Unmanaged:     model.Medium,
+	Rules:         poolRules,
+	Echoes: [][2]model.Path{
+		{"node_count", "initial_node_count"},
+		{"node_config.disk_size_gb", "node_config.boot_disk.size_gb"},
+		{"node_config.disk_type", "node_config.boot_disk.disk_type"},
+		{"node_config.sandbox_config.type", "node_config.sandbox_config.sandbox_type"},
+	},
+	identify:  poolIn("clusters", "nodePools"),
+	mappings:  join(nodeMappings, poolMappings),
+	grades:    poolGrades,
+	madeByGKE: poolMadeByGKE,
+	health:    containerHealth,
+}
+
+// nodeMappings covers the settings that pools share with a cluster's defaults for pools.
+var nodeMappings = mappings{
+	"*.insecure_kubelet_readonly_port_enabled": {Default: "FALSE"},
+	"*.logging_variant":                        {From: "loggingConfig.variantConfig.variant", Default: "DEFAULT"},
+	"*.resource_manager_tags":                  {From: "resourceManagerTags.tags"},
+	"*.image_type":                             anyCase,
+	"*.oauth_scopes":                           {Spell: spellScope, Unordered: true},
+	"*.tags":                                   unordered,
+	"*.confidential_instance_type":             {Spell: spellAs("SEV", "")},
+	"*.node_pool_soak_duration":                duration,
+	"*.batch_soak_duration":                    duration,
+	"*.subnetwork":                             reference,
+	"*.pod_cidr_overprovision_config.disabled": {From: "disable"},
+	"*.registry_hosts":                         keyedBy("server"),
+	"*.registry_hosts.hosts.header":            keyedBy("key"),
+}
+
+var poolMappings = mappings{
+	"cluster":                         identity,
+	"ignore_node_count_changes":       clientOnly,
+	"name_prefix":                     clientOnly,
+	"network_config.create_pod_range": clientOnly,
+	"node_config.host_maintenance_policy": {
+		Role: Skipped, Reason: "the provider never reads it back, so the state need not match",
+	},
+
+	"node_count":        {From: "initialNodeCount", Read: func(r Reading) any { return r.Parent[sizeField] }},
+	"node_locations":    {From: "locations"},
+	"max_pods_per_node": {From: "maxPodsConstraint.maxPodsPerNode"},
+	"autoscaling":       {Switch: true, Read: whenEnabled},
+
+	"*.additional_node_network_configs.network":          reference,
+	"*.additional_pod_network_configs.max_pods_per_node": {From: "maxPodsPerNode.maxPodsPerNode"},
+
+	"node_config":                    {From: "config"},
+	"node_config.taint":              {Key: []string{"key"}, Effective: "effective_taints"},
+	"node_config.effective_taints":   {Role: Compared, From: "taints", Key: []string{"key"}},
+	"node_config.guest_accelerator":  {From: "accelerators", Key: []string{"type"}},
+	"*.guest_accelerator.count":      {From: "acceleratorCount"},
+	"*.guest_accelerator.type":       {From: "acceleratorType", Spell: lastSegment},
+	"node_config.gpudirect_strategy": {From: "gpuDirectConfig.gpuDirectStrategy", Spell: strings.ToUpper},
+	"node_config.max_run_duration":   duration,
+	"*.performance_monitoring_unit":  {Spell: spellAs("STANDARD", "")},
+	"*.hugepages_config":             {From: "hugepages"},
+	"*.node_affinity":                keyedBy("key"),
+	"*.sandbox_config.type":          anyCase,
+	"*.sandbox_config.sandbox_type":  {Read: sandboxType, Spell: strings.ToUpper},
+	"*.pdb_timeout_duration":         duration,
+	"*.grace_termination_duration":   duration,
+	"*.wait_for_drain_duration":      duration,
+}
+
+// sandboxType falls back on the field that replaced the deprecated one.
+func sandboxType(r Reading) any {
+	if r.Value == nil {
+		return r.Parent["type"]
+	}
+	return r.Value
+}
+
+func poolMadeByGKE(pool Subject) string {
+	switch {
+	case isAutopilot(pool.Estate.Lookup(pool.ID.Owner())):
+		return "Autopilot makes and removes its own pools"
+	case model.GetBool(pool.Live, "autoscaling.autoprovisioned"):
+		return "node auto-provisioning made it"
+	case pool.Live == nil && strings.HasPrefix(pool.ID.Name(), "nap-"): // a state does not record the flag
+		return "node auto-provisioning made and removed it"
+	}
+	return ""
+}
+
+var poolRules = []Rule{
+	{
+		Name: "size-unread", Reason: "Compute did not report the size of the pool's instance groups",
+		Paths: []string{"node_count"},
+		When:  func(s Subject, _ model.Change) bool { return s.Live[sizeField] == nil }, Blind: true,
+	},
+	{
+		Name: "size-unrecorded", Reason: "ignore_node_count_changes keeps the size out of the state",
+		Paths: []string{"node_count"},
+		When: func(s Subject, _ model.Change) bool {
+			return model.GetBool(s.Declared, "ignore_node_count_changes") ||
+				model.GetBool(s.Estate.Lookup(s.ID.Owner()).Declared, "ignore_node_count_changes")
+		},
+		Blind: true,
+	},
+	{
+		Name: "autoscaler", Reason: "the autoscaler sets this pool's size",
+		Paths: []string{"node_count"},
+		When: func(s Subject, _ model.Change) bool {
+			return model.GetObject(s.Declared, "autoscaling") != nil && model.GetBool(s.Live, "autoscaling.enabled")
+		},
+	},
+	{
+		Name: "upgrade-surge", Reason: "an upgrade is running, and adds and removes nodes",
+		Paths: []string{"node_count"},
+		When: func(s Subject, _ model.Change) bool {
+			// A manual resize also reconciles, but it rewrites the initial count.
+			resized := model.GetNumber(s.Declared, "initial_node_count") != model.GetNumber(s.Live, "initialNodeCount")
+			return !resized && (s.Live["status"] == "RECONCILING" || model.GetObject(s.Live, "updateInfo.blueGreenInfo") != nil)
+		},
+	},
+	{
+		Name: "auto-upgrade", Reason: "auto-upgrade is on",
+		Paths: []string{"version"},
+		When:  autoUpgraded,
+	},
+	{
+		Name: "kubelet-defaults", Reason: "GKE filled in its default kubelet settings",
+		Paths: []string{"node_config.kubelet_config.max_parallel_image_pulls"},
+		When: func(s Subject, c model.Change) bool {
+			// The default is 2 or 3, by the type of the boot disk.
+			return model.GetObject(s.Declared, "node_config.kubelet_config") == nil && (c.Live == 2.0 || c.Live == 3.0)
+		},
+	},
+	{
+		Name: "gke-labels", Reason: "GKE keeps its own goog-gke labels on pools",
+		Paths: []string{"node_config.resource_labels"},
+		When:  func(_ Subject, c model.Change) bool { return strings.HasPrefix(keyOf(c), GKELabelPrefix) },
+	},
+	{
+		Name: "legacy-endpoints", Reason: "GKE disables the legacy metadata endpoints by default",
+		Paths: []string{"node_config.metadata"},
+		When: func(_ Subject, c model.Change) bool {
+			return added(c) && keyOf(c) == "disable-legacy-endpoints" && c.Live == "true"
+		},
+	},
+	{
+		Name: "sandbox-marks", Reason: "GKE labels and taints the nodes of a sandbox pool",
+		Paths: []string{"node_config.labels", taints},
+		When: func(s Subject, c model.Change) bool {
+			return added(c) && strings.HasPrefix(keyOf(c), "sandbox.gke.io/") && len(model.GetObject(s.Live, "config.sandboxConfig")) > 0
+		},
+	},
+	{
+		Name: "hardware-taint", Reason: "GKE taints GPU, TPU, Arm and Windows nodes",
+		Paths: []string{taints},
+		When: func(s Subject, c model.Change) bool {
+			return c.Declared == nil && isHardwareTaint(model.GetObject(s.Live, "config"), model.Object(c.Live))
+		},
+	},
+}
+
+// GKELabelPrefix starts the keys of the labels that GKE puts on pools.
+const GKELabelPrefix = "goog-gke"
+
+const taints = "node_config.effective_taints"
+
+// autoUpgraded wants its cause on both sides: whoever turns auto-upgrade on, or
+// off, and then upgrades has made the upgrade.
+func autoUpgraded(pool Subject, c model.Change) bool {
+	cluster := pool.Estate.Lookup(pool.ID.Owner())
+	onChannel := !isOff(model.Get(cluster.Live, "releaseChannel.channel")) &&
+		(cluster.Declared == nil || !isOff(model.Get(cluster.Declared, "release_channel.channel")))
+	autoUpgrades := model.GetBool(pool.Declared, "management.auto_upgrade") && model.GetBool(pool.Live, "management.autoUpgrade")
+	return advanced(c) && (autoUpgrades || onChannel || isAutopilot(cluster)) &&
+		CompareVersions(text(c.Live), model.GetString(cluster.Live, "currentMasterVersion")) <= 0 &&
+		!model.GetBool(pool.Live, "maintenancePolicy.exclusionUntilEndOfSupport.enabled")
+}
+
+func isHardwareTaint(config, taint model.Tree) bool {
+	if taint["effect"] != "NO_SCHEDULE" {
+		return false
+	}
+	family, _, _ := strings.Cut(model.GetString(config, "machineType"), "-")
+	switch text(taint["key"]) + "=" + text(taint["value"]) {
+	case "nvidia.com/gpu=present":
+		return len(model.GetList(config, "accelerators")) > 0 || slices.Contains([]string{"a2", "a3", "a4", "a4x", "g2", "g4"}, family)
+	case "kubernetes.io/arch=arm64":
+		isArm := strings.HasSuffix(family, "a") || family == "a4x"
+		return isArm && model.GetString(config, "taintConfig.architectureTaintBehavior") != "NONE"
+	case "google.com/tpu=present":
+		return strings.HasPrefix(family, "ct") || strings.HasPrefix(family, "tpu")
+	case "node.kubernetes.io/os=windows":
+		return strings.HasPrefix(strings.ToUpper(model.GetString(config, "imageType")), "WINDOWS")
+	}
+	return false
+}
+
+var poolGrades = []grade{
+	graded(model.Low, always, "node_config.labels", "node_config.resource_labels"),
+	graded(model.Critical, turnedOn, "node_config.kubelet_config.insecure_kubelet_readonly_port_enabled"),
+	graded(model.Critical, left("GKE_METADATA"), "node_config.workload_metadata_config.mode"),
+	graded(model.Critical, turnedOff,
+		"network_config.enable_private_nodes", "node_config.boot_disk_kms_key", "node_config.enable_confidential_storage"),
+	graded(model.Critical, turnedOn, "node_config.linux_node_config.swap_config.encryption_config.disabled"),
+	graded(model.High, turnedOff,
+		"node_config.shielded_instance_config", "node_config.confidential_nodes", "node_config.sandbox_config", "management"),
+	graded(model.High, func(c model.Change) bool { return c.Path == "autoscaling" && turnedOff(c) }, "autoscaling"),
+	graded(model.High, turnedOn, "node_config.spot", "node_config.preemptible"),
+	graded(model.High, grew, "node_config.oauth_scopes", "node_config.kubelet_config.allowed_unsafe_sysctls"),
+	graded(model.High, always, "node_config.service_account", "node_config.boot_disk_kms_key"),
+}

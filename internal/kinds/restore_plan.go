@@ -1,0 +1,34 @@
+package kinds
+
+import "github.com/gkedrift/gkedrift/internal/model"
+
+var restorePlan = Kind{
+	Name:          model.RestorePlan,
+	TerraformType: "google_gke_backup_restore_plan",
+	PulumiType:    "gcp:gkebackup/restorePlan:RestorePlan",
+	Discovery:     Discovery{"gkebackup/v1/gkebackup-api.json", "RestorePlan"},
+	Missing:       model.High,
+	Unmanaged:     model.Low,
+	identify:      namedIn("restorePlans", "name"),
+	// Transformation rules and their actions have no key: they run in order.
+	mappings: join(labelMappings, planMappings, mappings{
+		"backup_plan":                           reference,
+		"*.excluded_group_kinds":                groupKinds,
+		"*.selected_group_kinds":                groupKinds,
+		"*.group_kinds":                         groupKinds,
+		"*.volume_data_restore_policy_bindings": keyedBy("volume_type"),
+		"*.group_kind_dependencies":             keyedBy("requiring.resource_kind", "satisfying.resource_kind"),
+	}),
+	grades: []grade{
+		graded(model.Low, always, "restore_config.transformation_rules.description"),
+		graded(model.High, became("DELETE_AND_RESTORE", "MERGE_REPLACE_ON_CONFLICT", "MERGE_REPLACE_VOLUME_ON_CONFLICT"),
+			"restore_config.namespaced_resource_restore_mode"),
+		graded(model.High, became("NO_VOLUME_DATA_RESTORATION"),
+			"restore_config.volume_data_restore_policy", "restore_config.volume_data_restore_policy_bindings"),
+		graded(model.High, always, "cluster", "backup_plan"),
+	},
+	parent: planCluster,
+	health: planHealth,
+}
+
+var groupKinds = keyedBy("resource_group", "resource_kind")

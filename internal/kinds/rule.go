@@ -1,0 +1,71 @@
+package kinds
+
+import (
+	"slices"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+// Rule explains a change that no person made.
+type Rule struct {
+	Name string
+	// Reason is shown to the user beside the change.
+	Reason string
+	// Paths are the attributes that it concerns, each with all below it.
+	Paths []string
+	When  func(Subject, model.Change) bool
+	// Blind means that the state cannot have recorded the value. The attribute
+	// is then listed as not compared, rather than as changed by GKE.
+	Blind bool
+}
+
+// RuleFor returns the first rule that explains the change, or nil.
+func (k *Kind) RuleFor(s Subject, change model.Change) *Rule {
+	for i := range k.Rules {
+		if rule := &k.Rules[i]; concerns(rule.Paths, change) && rule.When(s, change) {
+			return rule
+		}
+	}
+	return nil
+}
+
+func concerns(paths []string, change model.Change) bool {
+	attributes := model.Path(change.Path.Effective().Attributes())
+	return slices.ContainsFunc(paths, func(path string) bool { return attributes.Under(model.Path(path)) })
+}
+
+// keyOf returns the first map key or natural key in a change's path.
+func keyOf(change model.Change) string {
+	steps, _ := change.Path.Steps()
+	for _, step := range steps {
+		if step.Form == model.KeyStep {
+			return step.Name
+		}
+	}
+	return ""
+}
+
+func text(value any) string {
+	s, _ := value.(string)
+	return s
+}
+
+func added(change model.Change) bool { return change.Declared == nil || change.Declared == "" }
+
+func advanced(change model.Change) bool {
+	return !added(change) && CompareVersions(text(change.Live), text(change.Declared)) > 0
+}
+
+// gained returns the items of the live list that the declared one lacks.
+func gained(change model.Change) []any { return missingFrom(change.Declared, change.Live) }
+
+// lost returns the items of the declared list that the live one lacks.
+func lost(change model.Change) []any { return missingFrom(change.Live, change.Declared) }
+
+func missingFrom(list, candidates any) []any {
+	have, _ := list.([]any)
+	items, _ := candidates.([]any)
+	return slices.DeleteFunc(slices.Clone(items), func(item any) bool {
+		return slices.ContainsFunc(have, func(other any) bool { return text(other) == text(item) })
+	})
+}

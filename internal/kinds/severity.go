@@ -1,0 +1,84 @@
+package kinds
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+// grade gives the changes under some attributes a severity, perhaps in one direction only.
+type grade struct {
+	severity model.Severity
+	when     func(model.Change) bool
+	paths    []string
+}
+
+func graded(severity model.Severity, when func(model.Change) bool, paths ...string) grade {
+	return grade{severity: severity, when: when, paths: paths}
+}
+
+// cosmetic holds for every kind.
+var cosmetic = graded(model.Low, always, "description", "effective_labels", "effective_annotations")
+
+// Severity grades a change by the first entry that covers it. The rest is
+// medium, which includes closing a door that the tables grade for opening.
+func (k *Kind) Severity(change model.Change) model.Severity {
+	for _, g := range append(slices.Clip(k.grades), cosmetic) {
+		if concerns(g.paths, change) && g.when(change) {
+			return g.severity
+		}
+	}
+	return model.Medium
+}
+
+func always(model.Change) bool { return true }
+
+func isOff(value any) bool {
+	switch value := value.(type) {
+	case nil:
+		return true
+	case bool:
+		return !value
+	case float64:
+		return value == 0
+	case string:
+		return slices.Contains([]string{"", "0", "none", "FALSE", "DECRYPTED"}, value) ||
+			strings.HasSuffix(value, "DISABLED") || strings.HasSuffix(value, "UNSPECIFIED")
+	case []any:
+		return len(value) == 0
+	}
+	return false
+}
+
+func turnedOff(change model.Change) bool { return isOff(change.Live) && !isOff(change.Declared) }
+
+func turnedOn(change model.Change) bool { return isOff(change.Declared) && !isOff(change.Live) }
+
+func became(values ...string) func(model.Change) bool {
+	return func(change model.Change) bool { return slices.Contains(values, text(change.Live)) }
+}
+
+func left(value string) func(model.Change) bool {
+	return func(change model.Change) bool { return change.Declared == value }
+}
+
+func lowered(change model.Change) bool {
+	declared, _ := change.Declared.(float64)
+	live, _ := change.Live.(float64)
+	return live < declared
+}
+
+func raised(change model.Change) bool { return !lowered(change) }
+
+// grew is true where a list gained an item, or a repeated block an element.
+func grew(change model.Change) bool {
+	_, isElement := change.Live.(model.Tree)
+	return isElement || len(gained(change)) > 0
+}
+
+// shrank is true where a list lost an item, or a repeated block an element.
+func shrank(change model.Change) bool {
+	_, wasElement := change.Declared.(model.Tree)
+	return wasElement || len(lost(change)) > 0
+}
