@@ -77,8 +77,11 @@ func (s sight) fate(old finding) model.Resolution {
 func (s sight) stateUnread(was *model.Resource) bool { return was.Source != "" && !s.read[was.Source] }
 
 func (s sight) fateOfAbsent(was *model.Resource) model.Resolution {
+	// What was live would now be listed as unmanaged, even with its state unread.
+	// Multi-cloud is only looked for where a state or a membership points.
+	provenDeleted := was.Status == model.Drifted && !s.current.Scope.OnlyManaged && api(was.Kind) != "multi-cloud"
 	switch {
-	case !s.inScope(was) || s.stateUnread(was) || slices.ContainsFunc(s.current.Errors, hides(was)):
+	case !s.inScope(was) || slices.ContainsFunc(s.current.Errors, hides(was)) || (s.stateUnread(was) && !provenDeleted):
 		return hidden
 	case was.Status == model.Missing:
 		return model.Absorbed // the state has let go of it, and it is still deleted

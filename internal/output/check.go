@@ -4,7 +4,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"regexp"
 )
+
+// stateName protects the states that only the scan's search of a folder would find.
+var stateName = regexp.MustCompile(`\.tfstate(\.gz|\.zst|\.backup)?$|(^|/)\.pulumi/stacks/`)
 
 // Check refuses, before a scan, a path that Replace could not write or that is
 // one of the inputs. It leaves nothing behind.
@@ -19,6 +24,9 @@ func Check(path string, inputs []string) error {
 				return fmt.Errorf("cannot write %s: it is also an input (%s); choose another output", path, input)
 			}
 		}
+	}
+	if d.info != nil && stateName.MatchString(filepath.ToSlash(d.path)) {
+		return fmt.Errorf("cannot write %s: it is named like a state; choose another output", path)
 	}
 	if d.inPlace {
 		return nil // opening a pipe would wait for its reader, and closing it would end the reader

@@ -40,7 +40,7 @@ func locate(path string) (destination, error) {
 			info, _ = stream.Stat()
 			return destination{info: info, inPlace: true, standard: stream}, nil
 		}
-		if info != nil && (descriptorPath.MatchString(path) || !info.Mode().IsRegular()) && !isLinkToStream(path) {
+		if info != nil && descriptorPath.MatchString(path) {
 			return destination{path: path, info: info, inPlace: true}, nil
 		}
 		dir, name := filepath.Split(path)
@@ -49,17 +49,13 @@ func locate(path string) (destination, error) {
 		}
 		target, err := os.Readlink(path)
 		if err != nil {
-			return destination{path: filepath.Join(dir, name), info: info}, nil //nolint:nilerr // not a link
+			special := info != nil && !info.Mode().IsRegular()
+			return destination{path: filepath.Join(dir, name), info: info, inPlace: special}, nil //nolint:nilerr // not a link
 		}
 		if path = target; !filepath.IsAbs(target) {
 			path = dir + string(filepath.Separator) + target
 		}
 	}
-}
-
-func isLinkToStream(path string) bool {
-	target, _ := os.Readlink(path)
-	return standardStream(target) != nil
 }
 
 func standardStream(path string) *os.File {

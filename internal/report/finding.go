@@ -114,12 +114,16 @@ var originNotes = map[model.Origin]string{
 }
 
 func describeChange(r *model.Report, c model.Change) change {
+	var known string // being new needs no note, since the section's title says it
+	if c.Known() {
+		known = novelty(r, c.Novelty)
+	}
 	described := change{
 		Severity: display.Safe(string(c.Severity)),
 		Path:     display.Safe(string(c.Path)),
 		Declared: display.Value(c.Declared),
 		Live:     display.Value(c.Live),
-		Notes:    safeLines(nonEmpty(join(", ", novelty(r, c.Novelty), originNotes[c.Origin]), c.Reason, who(c.Attribution))),
+		Notes:    safeLines(nonEmpty(join(", ", known, originNotes[c.Origin]), c.Reason, who(c.Attribution))),
 	}
 	if removed, added, ok := display.ListChange(c.Declared, c.Live); ok && c.Declared != nil && c.Live != nil {
 		described.Removed, described.Added = values(removed), values(added)

@@ -54,8 +54,11 @@ func (s *section) add(title, line string) {
 
 // shortened is a group's lines, cut for a mail or a ticket if they are background.
 func (s *section) shortened(g group) []string {
-	const mostLines = 5
-	return firstOf(g.Lines, mostLines*bit(s.Background && g.Title != ""))
+	const mostLines = 10
+	if !s.Background || g.Title == "" {
+		return g.Lines
+	}
+	return firstOf(g.Lines, mostLines, "more, listed in the JSON and HTML reports")
 }
 
 func isKnown(r *model.Resource) bool { return r.Known() }

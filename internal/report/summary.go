@@ -135,7 +135,7 @@ func Digest(r *model.Report) []string {
 	for _, problem := range r.Errors {
 		problems = append(problems, "could not read: "+problem.Error())
 	}
-	lines = append(lines, firstOf(problems, mostErrors)...)
+	lines = append(lines, firstOf(problems, mostErrors, "more errors")...)
 	for _, resource := range worstFirst(r, r.Actionable) {
 		lines = append(lines, oneLine(resource))
 	}

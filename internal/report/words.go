@@ -28,7 +28,7 @@ func oneLine(r *model.Resource) string {
 	for _, change := range sortedDrift(r) {
 		paths = append(paths, string(change.Path))
 	}
-	return join(": ", line, strings.Join(firstOf(paths, mostPaths), ", "))
+	return join(": ", line, strings.Join(firstOf(paths, mostPaths, "more"), ", "))
 }
 
 // who says what the audit log told, or "" if it was not read.
@@ -82,12 +82,12 @@ func aside(parts ...string) string {
 	return ""
 }
 
-// firstOf cuts a list to about limit items, and counts the rest. Zero is no limit.
-func firstOf(items []string, limit int) []string {
-	if limit == 0 || len(items) <= limit+1 {
+// firstOf cuts a list to about limit items, and counts the rest.
+func firstOf(items []string, limit int, rest string) []string {
+	if len(items) <= limit+1 {
 		return items
 	}
-	return append(items[:limit:limit], fmt.Sprintf("and %d more", len(items)-limit))
+	return append(items[:limit:limit], fmt.Sprintf("and %d %s", len(items)-limit, rest))
 }
 
 func safeLines(lines []string) []string {

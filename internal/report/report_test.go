@@ -1,0 +1,153 @@
+package report
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+func savedSample(t testing.TB) string {
+	t.Helper()
+	data, err := os.ReadFile("testdata/report.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func sample(t testing.TB) *model.Report {
+	t.Helper()
+	r, err := Read(strings.NewReader(savedSample(t)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// render also holds every JSON report that a test writes to the schema.
+func render(t testing.TB, format Format, r *model.Report) string {
+	t.Helper()
+	var out bytes.Buffer
+	if err := Write(&out, format, r); err != nil {
+		t.Fatal(err)
+	}
+	if format == JSON {
+		checkSchema(t, out.String())
+	}
+	return out.String()
+}
+
+func contains(t testing.TB, text string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is not in:\n%s", want, text)
+		}
+	}
+}
+
+func TestGolden(t *testing.T) {
+	for _, format := range []Format{Text, JSON, Markdown, CSV, Prometheus} {
+		got, path := render(t, format, sample(t)), "testdata/report"+format.Extension()
+		if *update {
+			if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		want, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		lineEnds := strings.NewReplacer("\r\n", "\n") // git may convert them
+		if diff := cmp.Diff(lineEnds.Replace(string(want)), lineEnds.Replace(got)); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", path, diff)
+		}
+	}
+}
+
+func TestWriteLeavesTheReportAlone(t *testing.T) {
+	r := sample(t)
+	for _, format := range Formats {
+		render(t, format, r)
+		render(t, format, &model.Report{})
+	}
+	if diff := cmp.Diff(sample(t), r); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestHeadline(t *testing.T) {
+	states, fine := []model.State{{}}, []model.Resource{{Status: model.InSync}}
+	for want, r := range map[string]*model.Report{
+		"no drift in 1 resource":                        {Complete: true, States: states, Resources: fine},
+		"nothing was compared, since no state was read": {Complete: true},
+		"no findings, but 1 unknown":                    {Complete: true, States: states, Resources: []model.Resource{{Status: model.Unknown}}},
+		"INCOMPLETE scan (1 error): no findings in the part that was read": {
+			States: states, Resources: fine, Errors: []model.Problem{{}},
+		},
+		"INCOMPLETE scan (1 error): 4 findings (2 critical, 1 medium, 1 low), 3 new; 2 known critical, open for 7d": sample(t),
+	} {
+		if got := Headline(r); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestHTMLSaysEverythingWithoutScripts(t *testing.T) {
+	page := render(t, HTML, sample(t))
+	page = page[:strings.Index(page, "<script>")]
+	contains(t, page, "INCOMPLETE", `class="unsure"`, "permission denied", "GCE_STOCKOUT", "oncall@example.com as admin@",
+		"tofu apply -target=", "may replace", `href="https://console.cloud.google.com/logs/`, "serial 412",
+		"Known findings (1)", "absorbed into the state", "removed: KUBELET")
+}
+
+func TestBackgroundIsCutInMailButErrorsAndStatesAreNot(t *testing.T) {
+	r := &model.Report{}
+	for i := range 50 {
+		r.States = append(r.States, model.State{Source: fmt.Sprint("state-", i)})
+		r.Errors = append(r.Errors, model.Problem{Message: fmt.Sprint("error-", i)})
+		r.Resources = append(r.Resources, model.Resource{ID: model.NewID("p", "l", "clusters", fmt.Sprint("c-", i)), Status: model.InSync,
+			Changes: []model.Change{{Path: "master_version", Class: model.ClassGKEManaged, Reason: "auto-upgrade"}}})
+	}
+	r.Resources[40].Changes[0].By = &model.Actor{Principal: "oncall@example.com"}
+	contains(t, render(t, Text, r), "state-49", "error-49", "not drift (50)", "and 39 more", "by oncall@example.com")
+	contains(t, render(t, HTML, r), "c-49")
+}
+
+func TestFormatNames(t *testing.T) {
+	for _, format := range Formats {
+		byName, _ := ParseFormat(string(format))
+		byFile, _ := FormatOf("a.b/Report" + strings.ToUpper(format.Extension()))
+		if byName != format || byFile != format {
+			t.Errorf("%s became %q and %q", format, byName, byFile)
+		}
+	}
+	_, nameErr := ParseFormat("yaml")
+	_, fileErr := FormatOf("report")
+	contains(t, fmt.Sprint(nameErr, fileErr), `unknown format "yaml"`, "give --format")
+}
+
+func BenchmarkWrite(b *testing.B) {
+	r := sample(b)
+	for few := r.Resources; len(r.Resources) < 10_000; {
+		r.Resources = append(r.Resources, few...)
+	}
+	for _, format := range Formats {
+		b.Run(string(format), func(b *testing.B) {
+			for b.Loop() {
+				if err := Write(new(bytes.Buffer), format, r); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
