@@ -104,7 +104,7 @@ func (f finding) adoptedValue(t *target, all []target) any {
 	switch {
 	case attribute.Shape == schema.Map && t.Path != t.reported:
 		return f.adoptedMap(t, all)
-	case t.Sensitive:
+	case slices.ContainsFunc(f.Changes, func(c model.Change) bool { return c.Sensitive && c.Path.Under(t.reported) }):
 		return model.Masked
 	case t.reported == "node_config.effective_taints":
 		return f.adoptedTaints(t, all)

@@ -63,6 +63,11 @@ func TestAdopt(t *testing.T) {
 			model.Cluster, "", "", changes{{Path: `novel_config.some_tags["a"]`, Live: "b"}},
 			"novel_config {\n  some_tags = {\n    \"a\" = \"b\"\n  }\n}", `novelConfig.someTags = {"a": "b"}`,
 		},
+		"one secret hides its whole list": {
+			model.AWSNodePool, "", `"config": {"taints": [{"key": "a", "value": "new secret"}, {"key": "b"}]}`,
+			changes{{Path: `config.taints["a"].value`, Sensitive: true, Class: model.ClassIgnored}, {Path: `config.taints["b"]`}},
+			"config {\n  # taints = (sensitive)\n}", "# config.taints = (sensitive)",
+		},
 		"secrets are never pasted": {
 			model.NodePool, "", "",
 			changes{{Path: "version", Live: model.Masked, Sensitive: true}, {Path: `node_config.metadata["key"]`, Live: model.Masked, Sensitive: true}},

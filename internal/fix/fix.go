@@ -80,30 +80,6 @@ func (e *estate) toolAt(source string) tool {
 	return e.fallback
 }
 
-// The attributes through which a cluster can declare a pool.
-const (
-	inlinePoolBlocks model.Path = "node_pool"
-	defaultPoolBlock model.Path = "node_config"
-)
-
-// finding is a declared resource that drifted or is missing.
-type finding struct {
-	*model.Resource
-	tool tool
-	// holder is the resource at Address: this one, or the cluster that declares this pool.
-	holder *model.Resource
-}
-
-func (e *estate) finding(resource *model.Resource) finding {
-	f := finding{Resource: resource, tool: e.toolAt(resource.Source), holder: resource}
-	if resource.DeclaredIn != "" {
-		if f.holder = e.byID[resource.Parent]; f.holder == nil { // --kind left the cluster out
-			f.holder = &model.Resource{Kind: model.Cluster, ID: resource.Parent}
-		}
-	}
-	return f
-}
-
 // list joins names as a sentence does.
 func list(names []string) string {
 	last := len(names) - 1

@@ -108,12 +108,6 @@ func (f finding) optional(t *target) bool {
 	return false
 }
 
-func (f finding) cameOrWent(block model.Path) bool {
-	return (model.Object(f.declared(block)) == nil) != (f.Evidence.LiveValue(block) == nil)
-}
-
-func (f finding) declared(path model.Path) any { return model.Get(f.Evidence.Declared(), string(path)) }
-
 // casualty says what a replacement destroys.
 func (f finding) casualty() string {
 	switch {
