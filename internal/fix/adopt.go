@@ -76,19 +76,17 @@ func (f finding) edits(t *target, all []target) []edit {
 	var edits []edit
 	for depth := 1; depth < len(path); depth++ {
 		block := model.Path(dotted(path[:depth]))
-		if !f.cameOrWent(block) {
-			continue
-		}
-		if model.Object(f.declared(block)) == nil {
+		switch computed, moved := facts()[f.Kind][string(block)].computed, f.cameOrWent(block); {
+		case computed, moved && f.lacks(block):
 			edits = append(edits, f.required(path[:depth])...)
-		} else if !facts()[f.Kind][string(block)].computed && !path[depth-1].Required {
+		case moved && !path[depth-1].Required:
 			return []edit{{path: path[:depth]}}
 		}
 	}
 	return append(edits, edit{path, f.adoptedValue(t, all)})
 }
 
-// required gives what a block that is new to the config must hold, although it did not change.
+// required gives what a block that may be new to the config must hold, although it did not change.
 func (f finding) required(block []*schema.Attribute) []edit {
 	var edits []edit
 	for _, child := range block[len(block)-1].Children {

@@ -59,12 +59,17 @@ func TestAdopt(t *testing.T) {
 			model.Cluster, "", `"network_policy": {"provider": "CALICO"}`, changes{{Path: "network_policy.provider", Live: "CALICO"}},
 			"network_policy {\n  enabled = false\n  provider = \"CALICO\"\n}", "networkPolicy.enabled = false\nnetworkPolicy.provider = \"CALICO\"",
 		},
+		"so does a block that the config may lack": {
+			model.Cluster, `"database_encryption": [{"state": "ENCRYPTED"}]`, `"database_encryption": {"state": "ENCRYPTED"}`,
+			changes{{Path: "database_encryption.key_name", Live: "k"}},
+			"database_encryption {\n  key_name = \"k\"\n  state = \"ENCRYPTED\"\n}", "databaseEncryption.keyName = \"k\"\ndatabaseEncryption.state = \"ENCRYPTED\"",
+		},
 		"an attribute that the schema lacks": {
 			model.Cluster, "", "", changes{{Path: `novel_config.some_tags["a"]`, Live: "b"}},
 			"novel_config {\n  some_tags = {\n    \"a\" = \"b\"\n  }\n}", `novelConfig.someTags = {"a": "b"}`,
 		},
 		"one secret hides its whole list": {
-			model.AWSNodePool, "", `"config": {"taints": [{"key": "a", "value": "new secret"}, {"key": "b"}]}`,
+			model.AWSNodePool, `"config": [{}]`, `"config": {"taints": [{"key": "a", "value": "new secret"}, {"key": "b"}]}`,
 			changes{{Path: `config.taints["a"].value`, Sensitive: true, Class: model.ClassIgnored}, {Path: `config.taints["b"]`}},
 			"config {\n  # taints = (sensitive)\n}", "# config.taints = (sensitive)",
 		},

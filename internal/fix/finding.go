@@ -38,11 +38,13 @@ func (e *estate) finding(resource *model.Resource) finding {
 // declared gives the state's value at a path that has no keys or indexes.
 func (f finding) declared(path model.Path) any { return model.Get(f.state(), string(path)) }
 
+func (f finding) lacks(block model.Path) bool { return model.Object(f.declared(block)) == nil }
+
 // cameOrWent is true for a single block that only one side has.
 func (f finding) cameOrWent(block model.Path) bool {
 	top, _, _ := strings.Cut(string(block), ".")
 	if _, kept := f.liveBlocks[top]; !kept {
 		f.liveBlocks[top] = f.Evidence.LiveValue(model.Path(top))
 	}
-	return (model.Object(f.declared(block)) == nil) != (model.Get(f.liveBlocks, string(block)) == nil)
+	return f.lacks(block) != (model.Get(f.liveBlocks, string(block)) == nil)
 }
