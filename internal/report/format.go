@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -48,8 +49,13 @@ func ParseFormat(name string) (Format, error) {
 	return "", fmt.Errorf("unknown format %q; use text, json, markdown, csv, html or prometheus", name)
 }
 
-// FormatOf tells the format from a file's extension.
+var stream = regexp.MustCompile(`^(-|/dev/(stdout|stderr|null|tty|fd/\d+))$`)
+
+// FormatOf tells the format from a file's extension. Streams have none, and get text.
 func FormatOf(filename string) (Format, error) {
+	if stream.MatchString(filename) {
+		return Text, nil
+	}
 	for _, format := range Formats {
 		if strings.EqualFold(filepath.Ext(filename), format.Extension()) {
 			return format, nil

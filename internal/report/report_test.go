@@ -131,6 +131,9 @@ func TestFormatNames(t *testing.T) {
 			t.Errorf("%s became %q and %q", format, byName, byFile)
 		}
 	}
+	if format, err := FormatOf("/dev/stdout"); format != Text {
+		t.Errorf("standard output got %q, %v", format, err)
+	}
 	_, nameErr := ParseFormat("yaml")
 	_, fileErr := FormatOf("report")
 	contains(t, fmt.Sprint(nameErr, fileErr), `unknown format "yaml"`, "give --format")

@@ -1,0 +1,30 @@
+groups:
+  - name: gkedrift
+    rules:
+      - alert: GKEDriftCritical
+        expr: sum by (project) (gkedrift_findings{severity="critical"}) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $value }} critical findings in {{ $labels.project }}"
+      - alert: GKEDrift
+        expr: sum by (project) (gkedrift_findings{severity=~"high|medium"}) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $value }} findings in {{ $labels.project }}"
+      # What a scan cannot see counts as zero findings, so this alert must stand beside the two above.
+      - alert: GKEDriftScanIncomplete
+        expr: gkedrift_scan_complete == 0
+        labels:
+          severity: warning
+        annotations:
+          summary: gkedrift could not read everything; its report says what, and the cure
+      # A run that fails writes no metrics, so the last ones grow old.
+      - alert: GKEDriftNotRunning
+        expr: time() - gkedrift_scan_timestamp_seconds > 26 * 3600 or absent(gkedrift_scan_timestamp_seconds)
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: gkedrift has written no report for over a day

@@ -1,0 +1,50 @@
+# Copy to .github/workflows/gkedrift.yml, and set the three variables that it reads.
+name: GKE drift
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+permissions:
+  contents: read
+  id-token: write
+concurrency: gkedrift
+jobs:
+  scan:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          repository: ${{ vars.GKEDRIFT_REPOSITORY }} # OWNER/NAME of your copy of gkedrift
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - run: go install ./cmd/gkedrift
+      - uses: google-github-actions/auth@v3
+        with:
+          workload_identity_provider: ${{ vars.WORKLOAD_IDENTITY_PROVIDER }}
+          service_account: ${{ vars.SERVICE_ACCOUNT }}
+      - uses: actions/cache/restore@v4
+        with:
+          path: last.json
+          key: gkedrift-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: gkedrift-
+      - name: Scan
+        env:
+          GKEDRIFT_WEBHOOK_URL: ${{ secrets.GKEDRIFT_WEBHOOK_URL }}
+        run: >-
+          gkedrift --once --who --state gs://shop-state/prod/
+          --baseline last.json --output last.json --output report.md --output report.html
+      # Findings fail the scan's step, and that is when the rest matters most.
+      - if: always() && hashFiles('report.md') != ''
+        run: cat report.md >> "$GITHUB_STEP_SUMMARY"
+      - if: always() && hashFiles('report.html') != ''
+        uses: actions/upload-artifact@v4
+        with:
+          name: gkedrift
+          path: report.html
+      - if: always() && hashFiles('last.json') != ''
+        uses: actions/cache/save@v4
+        with:
+          path: last.json
+          key: gkedrift-${{ github.run_id }}-${{ github.run_attempt }}
