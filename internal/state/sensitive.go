@@ -1,6 +1,9 @@
 package state
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/gkedrift/gkedrift/internal/model"
 )
 
@@ -12,69 +15,76 @@ func secret(value any) any {
 	return model.Secret{Value: value}
 }
 
-// markAttribute applies one path of sensitive_attributes. The empty path marks everything.
-func markAttribute(attributes model.Tree, steps []any) {
-	if len(steps) > 0 {
-		markPath(attributes, steps)
-		return
-	}
+// mark wraps what a path of names and indexes leads to. The empty path marks everything.
+func mark(attributes model.Tree, path ...any) {
 	for name, value := range attributes {
-		attributes[name] = secret(value)
+		if len(path) == 0 {
+			attributes[name] = secret(value)
+		} else if path[0] == name {
+			attributes[name] = marked(value, path[1:])
+		}
 	}
 }
 
-// markPath wraps what the steps lead to. Where a step cannot be followed, as
-// into a set, whose elements have no index, it wraps the whole collection.
-func markPath(value any, steps []any) any {
-	if len(steps) == 0 {
+// marked copies what it changes, since trees are shared. Where a step cannot be
+// followed, as into a set, whose elements have no index, it wraps the whole.
+func marked(value any, path []any) any {
+	if len(path) == 0 {
 		return secret(value)
 	}
-	key := model.Get(steps[0], "value")
-	if typed, ok := key.(model.Tree); ok {
-		key = typed["value"]
-	}
+	name, isName := path[0].(string)
+	index, isIndex := path[0].(float64)
 	switch value := value.(type) {
+	case nil:
+		return nil
 	case model.Tree:
-		name, ok := key.(string)
-		if !ok {
-			return secret(value)
-		}
-		if child, present := value[name]; present {
-			value[name] = markPath(child, steps[1:])
+		if isName {
+			value = maps.Clone(value)
+			if child, present := value[name]; present {
+				value[name] = marked(child, path[1:])
+			}
+			return value
 		}
 	case []any:
-		index, ok := key.(float64)
-		if !ok {
-			return secret(value)
-		}
-		if index >= 0 && index < float64(len(value)) {
-			value[int(index)] = markPath(value[int(index)], steps[1:])
+		if isIndex {
+			value = slices.Clone(value)
+			if index >= 0 && index < float64(len(value)) {
+				value[int(index)] = marked(value[int(index)], path[1:])
+			}
+			return value
 		}
 	}
-	return value
+	return secret(value)
 }
 
-// markMirrored applies sensitive_values, which has true where value is sensitive.
-func markMirrored(value, mirror any) any {
+// keysOf reads a path of sensitive_attributes, where an index comes with its type.
+func keysOf(steps []any) []any {
+	keys := make([]any, len(steps))
+	for i, step := range steps {
+		keys[i] = model.Get(step, "value")
+		if typed, ok := keys[i].(model.Tree); ok {
+			keys[i] = typed["value"]
+		}
+	}
+	return keys
+}
+
+// markMirrored applies sensitive_values, which has true at each sensitive path.
+func markMirrored(attributes model.Tree, mirror any, path []any) {
 	switch mirror := mirror.(type) {
 	case bool:
 		if mirror {
-			return secret(value)
+			mark(attributes, path...)
 		}
 	case model.Tree:
-		object, _ := value.(model.Tree)
-		for name, marks := range mirror {
-			if child, present := object[name]; present {
-				object[name] = markMirrored(child, marks)
-			}
+		for name, below := range mirror {
+			markMirrored(attributes, below, append(path, name))
 		}
 	case []any:
-		list, _ := value.([]any)
-		for i := range min(len(list), len(mirror)) {
-			list[i] = markMirrored(list[i], mirror[i])
+		for index, below := range mirror {
+			markMirrored(attributes, below, append(path, float64(index)))
 		}
 	}
-	return value
 }
 
 // copiesOf names the attributes into which the provider copies a configured
@@ -90,22 +100,20 @@ func spreadSecrets(attributes model.Tree) {
 	for name, copies := range copiesOf {
 		_, whole := attributes[name].(model.Secret)
 		for key, value := range model.Object(attributes[name]) {
-			if !whole && !holdsSecret(value) {
-				continue
-			}
 			for _, other := range copies {
-				if copied := model.Object(attributes[other]); copied[key] != nil {
-					copied[key] = secret(copied[key])
+				if whole || holdsSecret(value) {
+					mark(attributes, other, key)
 				}
 			}
 		}
 	}
-	config := model.Object(attributes["node_config"])
-	if holdsSecret(config["taint"]) && config["effective_taints"] != nil {
-		config["effective_taints"] = secret(config["effective_taints"])
+	if holdsSecret(model.GetObject(attributes, "node_config")["taint"]) {
+		mark(attributes, "node_config", 0.0, "effective_taints")
 	}
-	for _, pool := range model.GetList(attributes, "node_pool") {
-		spreadSecrets(model.Object(pool))
+	for index, pool := range model.GetList(attributes, "node_pool") {
+		if holdsSecret(model.GetObject(pool, "node_config")["taint"]) {
+			mark(attributes, "node_pool", float64(index), "node_config", 0.0, "effective_taints")
+		}
 	}
 }
 

@@ -37,7 +37,8 @@ func fits(value any, attribute *schema.Attribute) (below string, ok bool) {
 	case nil, model.Unreadable:
 		return "", true
 	case model.Tree:
-		return "", attribute.Shape == schema.Map
+		// timeouts is the one block that a state keeps as a bare object.
+		return "", attribute.Shape == schema.Map || attribute.Name == "timeouts"
 	case []any:
 		for _, element := range value {
 			if below, ok := elementFits(element, attribute); !ok {

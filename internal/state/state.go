@@ -57,6 +57,7 @@ type parser struct {
 
 	// has holds the top-level keys that tell forms apart.
 	has           map[string]bool
+	otherKeys     bool
 	version       float64
 	formatVersion string
 	backend       Backend
@@ -76,7 +77,8 @@ func (p *parser) read(r io.Reader) error {
 	}
 	p.has = map[string]bool{}
 	for key := range p.members() {
-		if p.peek() != 'n' && p.readTop(key) {
+		// A stack that was never deployed has a null deployment.
+		if (p.peek() != 'n' || key == "deployment") && p.readTop(key) {
 			p.has[key] = true
 		}
 	}
@@ -109,8 +111,9 @@ func (p *parser) readTop(key string) bool {
 		p.readCheckpoint()
 	case "stack":
 		p.stack.name = p.text()
-	case "modules", "lineage", "terraform_version", "planned_values", "resource_changes":
+	case "modules", "lineage", "terraform_version", "planned_values", "resource_changes", "prior_state":
 	default:
+		p.otherKeys = true
 		return false
 	}
 	return true
@@ -123,8 +126,11 @@ func (p *parser) finish(keys *Keyring) error {
 		return errEncrypted
 	case has["deployment"] && has["version"], has["checkpoint"] && has["version"], has["stack"] && has["latest"]:
 		return p.finishPulumi(keys)
-	case has["format_version"] && (has["planned_values"] || has["resource_changes"]):
+	case has["format_version"] && (has["planned_values"] || has["resource_changes"] || has["prior_state"]):
 		return errPlan
+	case has["format_version"] && !has["values"] && p.otherKeys:
+		// The output of `validate -json` or `providers schema -json` must not pass for an empty state.
+		return ErrForeign
 	case has["format_version"]:
 		if major, _, _ := strings.Cut(p.formatVersion, "."); major != "0" && major != "1" {
 			return tooNew("`show -json`", p.formatVersion)

@@ -14,6 +14,7 @@ import (
 const (
 	taintedNote = "tainted: the next apply replaces it"
 	deposedNote = "deposed: the next apply destroys it"
+	typeTooLate = "over 32 MB of it comes before its type"
 	untyped     = "it has no type"
 )
 
@@ -61,7 +62,7 @@ func (p *parser) readResource() {
 	case p.flaw != "":
 		p.reject(address, p.flaw)
 	case all.heldBytes > maxHeldBytes:
-		p.reject(address, "over 32 MB of its instances come before its type")
+		p.reject(address, typeTooLate)
 	default:
 		for _, raw := range all.held {
 			all.read = append(all.read, p.over(raw).instance())
@@ -102,10 +103,11 @@ func (p *parser) readInstances(typ string) (all instances) {
 			all.read = append(all.read, p.instance())
 		case typ == "" && all.heldBytes <= maxHeldBytes:
 			raw := p.raw()
-			all.held = append(all.held, bytes.Clone(raw))
 			const overhead = 32 // of holding one, however short it is
 			if all.heldBytes += len(raw) + overhead; all.heldBytes > maxHeldBytes {
 				all.held = nil
+			} else {
+				all.held = append(all.held, bytes.Clone(raw))
 			}
 		}
 		if len(all.read) > maxTreeValues {
@@ -141,7 +143,7 @@ func (s *stream) instance() (one instance) {
 	}
 	for _, path := range sensitive {
 		steps, _ := path.([]any)
-		markAttribute(one.attributes, steps)
+		mark(one.attributes, keysOf(steps)...)
 	}
 	one.flaw, s.flaw = s.flaw, outerFlaw
 	return one
@@ -227,7 +229,7 @@ func (p *parser) readShownResource() {
 	address = cmp.Or(address, "a resource")
 	if kind := p.managedKind(address, mode, typ, 1); kind != nil {
 		one.attributes = p.build(values)
-		markMirrored(one.attributes, p.build(sensitive))
+		markMirrored(one.attributes, p.build(sensitive), nil)
 		one.flaw = p.flaw
 		p.declareInstance(kind, address, one)
 	}

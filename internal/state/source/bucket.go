@@ -119,7 +119,7 @@ func (b bucket) object(object string, origin origin) target {
 		switch {
 		case !refused:
 			return document, err
-		case refusal.Code == http.StatusNotFound:
+		case refusal.Code == http.StatusNotFound && (origin == named || origin == pointed): // one that was listed is owed
 			return nil, errNoStateYet
 		case refusal.Code == http.StatusBadRequest && strings.Contains(strings.ToLower(string(refusal.Body)), "encryption key"):
 			return nil, model.Problem{Message: "is encrypted with a customer-supplied key", Cure: state.PullCure}

@@ -146,7 +146,11 @@ func (l *Loader) foundFile(name string, origin origin) target {
 }
 
 func (l *Loader) glob(pattern string) (targets []target) {
-	matches, err := doublestar.FilepathGlob(pattern, doublestar.WithNoFollow(), doublestar.WithFailOnIOErrors())
+	options := []doublestar.GlobOption{doublestar.WithFailOnIOErrors()}
+	if strings.Contains(pattern, "**") { // links may lead in a circle
+		options = append(options, doublestar.WithNoFollow())
+	}
+	matches, err := doublestar.FilepathGlob(pattern, options...)
 	if errors.Is(err, doublestar.ErrBadPattern) {
 		err = model.Problem{Message: "is neither a file nor a valid glob", Cure: "check the path, and close each [ and {"}
 	}

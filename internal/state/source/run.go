@@ -167,7 +167,7 @@ func (r *run) conclude() (model.Estate, error) {
 		}
 	}
 	estate.Warnings = append(estate.Warnings, misfits...)
-	slices.Sort(estate.Excluded)
+	estate.Excluded = slices.Compact(slices.Sorted(slices.Values(estate.Excluded)))
 	for _, problems := range [][]model.Problem{estate.Errors, estate.Warnings, r.skipped} {
 		slices.SortStableFunc(problems, func(a, b model.Problem) int { return cmp.Compare(a.Source, b.Source) })
 	}

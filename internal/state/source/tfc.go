@@ -33,9 +33,9 @@ func (l *Loader) tfcSpec(spec string) target {
 			Message: "is not of the form tfc://ORG[/WORKSPACE]", Cure: "correct it; TF_CLOUD_HOSTNAME names a Terraform Enterprise host",
 		})
 	}
-	o := organization{Loader: l, host: tfcHost(nil, "TF_CLOUD_HOSTNAME", "TFE_HOSTNAME"), name: names[0]}
+	o := organization{Loader: l, host: tfcHost(nil, "TF_CLOUD_HOSTNAME", "TFE_ADDRESS", "TFE_HOSTNAME"), name: names[0]}
 	if len(names) == 2 {
-		return o.workspace(names[1], "", named)
+		return o.workspace(names[1], nil, named)
 	}
 	return target{name: "tfc://" + o.name, list: o.list}
 }
@@ -63,17 +63,14 @@ func (l *Loader) tfcBackend(backend *state.Backend, selected string) (target, er
 			workspace = prefix + selected
 		}
 	}
-	return o.workspace(workspace, "", pointed), nil
+	return o.workspace(workspace, nil, pointed), nil
 }
 
-// root is the API's address. TFE_ADDRESS, as go-tfe reads it, moves the default host.
-func (o organization) root() string { return o.origin() + "/api/v2/" }
-
-func (o organization) origin() string {
-	if strings.HasPrefix(o.host, "http://") {
-		return o.host
+func (o organization) root() string {
+	if strings.HasPrefix(o.host, "http://") { // TFE_ADDRESS may ask for it
+		return o.host + "/api/v2/"
 	}
-	return "https://" + o.host
+	return "https://" + o.host + "/api/v2/"
 }
 
 func (o organization) connect() (service, error) {
@@ -83,7 +80,7 @@ func (o organization) connect() (service, error) {
 	if token == "" {
 		token, origin, err = terraformToken(host)
 	}
-	if token == "" && err == nil && o.host == tfcHost(nil, "TFE_HOSTNAME") {
+	if token == "" && err == nil && o.host == tfcHost(nil, "TFE_ADDRESS", "TFE_HOSTNAME") {
 		token, origin = os.Getenv("TFE_TOKEN"), "TFE_TOKEN"
 	}
 	if token == "" && err == nil {
@@ -113,7 +110,7 @@ func (o organization) list(ctx context.Context, add func(target)) error {
 		query := url.Values{"page[number]": {cmp.Or(number, "1")}, "page[size]": {"100"}}
 		page, err := s.object(ctx, o.workspaces()+"?"+query.Encode(), "data")
 		for _, item := range model.GetList(page, "data") {
-			add(o.workspace(model.GetString(item, "attributes.name"), model.GetString(item, "id"), found))
+			add(o.workspace(model.GetString(item, "attributes.name"), model.Object(item), found))
 			listed++
 		}
 		if next := model.GetNumber(page, "meta.pagination.next-page"); next > 0 {
@@ -122,14 +119,13 @@ func (o organization) list(ctx context.Context, add func(target)) error {
 		return "", err
 	})
 	if err == nil && listed == 0 {
-		err = errNoStateYet
-		return s.notFound("workspaces", err)
+		return s.notFound("workspaces", errNoStateYet)
 	}
 	return s.notFound("organization", err)
 }
 
-// workspace looks the id up if it is "".
-func (o organization) workspace(name, id string, origin origin) target {
+// workspace looks the workspace up unless a listing has described it.
+func (o organization) workspace(name string, listed model.Tree, origin origin) target {
 	t := target{name: "tfc://" + o.name + "/" + name, workspace: name, origin: origin}
 	t.key = o.host + " " + t.name
 	t.read = func(ctx context.Context) (*state.Document, error) {
@@ -137,16 +133,20 @@ func (o organization) workspace(name, id string, origin origin) target {
 		if err != nil {
 			return nil, err
 		}
-		// A listed workspace that has a state, yet shows none, is one that the token may not read.
-		known := id
-		if known == "" {
-			workspace, err := s.object(ctx, o.workspaces()+"/"+url.PathEscape(name), "data")
+		workspace := listed
+		if workspace == nil {
+			answer, err := s.object(ctx, o.workspaces()+"/"+url.PathEscape(name), "data")
 			if err != nil {
 				return nil, s.notFound("workspace", err)
 			}
-			known = model.GetString(workspace, "data.id")
+			workspace = model.GetObject(answer, "data")
 		}
-		version, err := s.object(ctx, o.root()+"workspaces/"+url.PathEscape(known)+"/current-state-version", "data")
+		id := url.PathEscape(model.GetString(workspace, "id"))
+		version, err := s.object(ctx, o.root()+"workspaces/"+id+"/current-state-version", "data")
+		// A token that may not read states gets the same 404 as an empty workspace.
+		if model.Get(workspace, "relationships.current-state-version.data") != nil {
+			err = s.notFound("its current state", err)
+		}
 		if err != nil {
 			return nil, err
 		}
