@@ -133,6 +133,7 @@ func TestTheNextNight(t *testing.T) {
 		"forgotten by a refresh": {missing(), scan(), "absorbed"},
 		"imported":               {unmanaged(), scan(inSyncAt(nil)), "absorbed"},
 		"deleted":                {unmanaged(), scan(), "gone"},
+		"deleted, by cluster id": {unmanaged(), with(scan(), func(r *model.Report) { r.Scope.Clusters = []string{string(cluster)} }), "gone"},
 		"another API is down":    {unmanaged(), with(scan(), backupsDown), "gone"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -163,7 +164,10 @@ func TestWhatCannotBeSeenIsCarried(t *testing.T) {
 		"other cluster":    {grown, func(r *model.Report) { r.Scope.Clusters = []string{"edge"} }},
 		"only managed":     {unmanaged, func(r *model.Report) { r.Scope.OnlyManaged = true }},
 		"block unread":     {grown, notComparing("autoscaling")},
-		"opaque":           {grown, notComparing("")},
+		"opaque cluster": {unmanaged, func(r *model.Report) {
+			r.Resources = []model.Resource{{ID: cluster, Status: model.InSync, NotCompared: []model.NotCompared{{}}}}
+		}},
+		"opaque": {grown, notComparing("")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			job := cron{t: t}

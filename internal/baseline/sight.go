@@ -54,6 +54,8 @@ func newSight(current, earlier *model.Report) sight {
 func (s sight) fate(old finding) model.Resolution {
 	was, now := old.resource, s.resources[old.resource.ID]
 	switch {
+	case was.Kind.IsPool() && opaque(s.resources[was.Parent]) && (now == nil || opaque(now)):
+		return hidden // nobody can tell which pools its cluster declares
 	case now == nil:
 		return s.fateOfAbsent(was)
 	case now.Status == model.Unknown:
@@ -73,6 +75,8 @@ func (s sight) fate(old finding) model.Resolution {
 	}
 	return s.fateOfChange(old.change, now)
 }
+
+func opaque(r *model.Resource) bool { return r != nil && !compared(r, "") }
 
 func (s sight) stateUnread(was *model.Resource) bool { return was.Source != "" && !s.read[was.Source] }
 
@@ -96,9 +100,12 @@ func (s sight) inScope(r *model.Resource) bool {
 			return false
 		}
 	}
+	names := func(name string) bool {
+		return r.Root().Name() == name || (r.Root() != "" && r.Root() == model.ParseID(name))
+	}
 	return slices.Contains(scope.Projects, r.ID.Project()) &&
 		(len(scope.Kinds) == 0 || slices.Contains(scope.Kinds, r.Kind)) &&
-		(len(scope.Clusters) == 0 || slices.Contains(scope.Clusters, r.Root().Name()))
+		(len(scope.Clusters) == 0 || slices.ContainsFunc(scope.Clusters, names))
 }
 
 // hides tells the errors that could be why a resource is absent. An error names

@@ -90,6 +90,7 @@ func TestHeadline(t *testing.T) {
 	for want, r := range map[string]*model.Report{
 		"no drift in 1 resource":                        {Complete: true, States: states, Resources: fine},
 		"nothing was compared, since no state was read": {Complete: true},
+		"no drift in 0 resources, and 1 not compared":   {Complete: true, States: states, Resources: []model.Resource{{NotCompared: []model.NotCompared{{}}}}},
 		"no findings, but 1 unknown":                    {Complete: true, States: states, Resources: []model.Resource{{Status: model.Unknown}}},
 		"INCOMPLETE scan (1 error): no findings in the part that was read": {
 			States: states, Resources: fine, Errors: []model.Problem{{}},

@@ -36,7 +36,21 @@ func verdict(r *model.Report, s model.Summary) string {
 	case s.ByStatus[model.Unknown] > 0:
 		return fmt.Sprintf("no findings, but %d unknown", s.ByStatus[model.Unknown])
 	}
-	return "no drift in " + display.Count(len(r.Resources), "resource")
+	skipped := whollyNotCompared(r)
+	line := "no drift in " + display.Count(len(r.Resources)-skipped, "resource")
+	if skipped > 0 {
+		line += fmt.Sprintf(", and %d not compared", skipped)
+	}
+	return line
+}
+
+// whollyNotCompared counts the resources that are in sync only for want of a comparison.
+func whollyNotCompared(r *model.Report) int {
+	count := 0
+	for i := range r.Resources {
+		count += bit(slices.ContainsFunc(r.Resources[i].NotCompared, func(gap model.NotCompared) bool { return gap.Path == "" }))
+	}
+	return count
 }
 
 func findingCounts(r *model.Report, s model.Summary) string {
@@ -73,6 +87,8 @@ func facts(r *model.Report) []string {
 	mild := belowFailOn(r)
 	add(mild > 0, "Below --fail-on %s, and so not failing the run: %s.", r.Scope.FailOn, display.Count(mild, "finding"))
 	add(s.Trouble+s.Busy > 0, "Health: %d in trouble, %d busy.", s.Trouble, s.Busy)
+	skipped := whollyNotCompared(r)
+	add(skipped > 0, "No attribute was compared on %s.", display.Count(skipped, "resource"))
 	add(s.LabelsPartial > 0, "Labels were only partly compared on %s.", display.Count(s.LabelsPartial, "resource"))
 	add(s.ByStatus[model.Unmanaged] > 0, "Unmanaged means absent from the %s read: add others with --state, or pass --only-managed.", states)
 	add(r.Unannounced, "The notification was not delivered, so the next run announces the new findings again.")
