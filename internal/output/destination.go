@@ -48,9 +48,9 @@ func locate(path string) (destination, error) {
 			return destination{}, err
 		}
 		target, err := os.Readlink(path)
-		if err != nil {
+		if err != nil { // not a link
 			special := info != nil && !info.Mode().IsRegular()
-			return destination{path: filepath.Join(dir, name), info: info, inPlace: special}, nil //nolint:nilerr // not a link
+			return destination{path: filepath.Join(dir, name), info: info, inPlace: special}, nil
 		}
 		if path = target; !filepath.IsAbs(target) {
 			path = dir + string(filepath.Separator) + target

@@ -163,8 +163,8 @@ func excused(r *model.Report, title string, status model.Status, class model.Cla
 			if c.By == nil {
 				s.add(c.Reason, line)
 			} else {
-				// On its own, so that a person's upgrade is not cut with the automatic ones.
-				s.add(join("; ", c.Reason, "by "+c.By.Principal), line+", "+who(c.Attribution))
+				// The note makes a group of its own, so that a person's upgrade is not cut with the automatic ones.
+				s.add(join(". ", c.Reason, c.ByNote), line+", "+actor(c.By))
 			}
 		}
 	}

@@ -104,8 +104,7 @@ func TestHeadline(t *testing.T) {
 }
 
 func TestHTMLSaysEverythingWithoutScripts(t *testing.T) {
-	page := render(t, HTML, sample(t))
-	page = page[:strings.Index(page, "<script>")]
+	page, _, _ := strings.Cut(render(t, HTML, sample(t)), "<script>")
 	contains(t, page, "INCOMPLETE", `class="unsure"`, "permission denied", "GCE_STOCKOUT", "oncall@example.com as admin@",
 		"tofu apply -target=", "may replace", `href="https://console.cloud.google.com/logs/`, "serial 412",
 		"Known findings (1)", "absorbed into the state", "removed: KUBELET")
@@ -119,7 +118,7 @@ func TestBackgroundIsCutInMailButErrorsAndStatesAreNot(t *testing.T) {
 		r.Resources = append(r.Resources, model.Resource{ID: model.NewID("p", "l", "clusters", fmt.Sprint("c-", i)), Status: model.InSync,
 			Changes: []model.Change{{Path: "master_version", Class: model.ClassGKEManaged, Reason: "auto-upgrade"}}})
 	}
-	r.Resources[40].Changes[0].By = &model.Actor{Principal: "oncall@example.com"}
+	r.Resources[40].Changes[0].Attribution = model.Attribution{By: &model.Actor{Principal: "oncall@example.com"}, ByNote: "It was requested."}
 	contains(t, render(t, Text, r), "state-49", "error-49", "not drift (50)", "and 39 more", "by oncall@example.com")
 	contains(t, render(t, HTML, r), "c-49")
 }

@@ -36,12 +36,13 @@ func who(a model.Attribution) string {
 	if a.By == nil {
 		return a.ByNote
 	}
-	line := "by " + strings.Join(append(slices.Clone(a.By.Impersonators), a.By.Principal), " as ")
-	if a.By.Tool != "" {
-		line += " with " + a.By.Tool
-	}
-	method := a.By.Method[strings.LastIndexByte(a.By.Method, '.')+1:]
-	return join("; ", line+" at "+timestamp(a.By.Time)+aside(method), a.ByNote)
+	return join(". ", actor(a.By), a.ByNote)
+}
+
+func actor(by *model.Actor) string {
+	principals := strings.Join(append(slices.Clone(by.Impersonators), by.Principal), " as ")
+	method := by.Method[strings.LastIndexByte(by.Method, '.')+1:]
+	return "by " + principals + " at " + timestamp(by.Time) + aside(by.Tool, method)
 }
 
 // novelty places a finding against the baseline, or is "" without one.
