@@ -41,7 +41,7 @@ func (r *record) attribute(resource *model.Resource) {
 		about := newSubject(resource, change)
 		found := culprit(r.writes[resource.ID], resource.ID, about.judge)
 		requested := change.Class == model.ClassGKEManaged && found != nil && found.actor != nil && found.actor.Tool != gke
-		if requested && !about.isVersion() && change.APIField != poolSize {
+		if requested && !about.isVersion() && !about.isSize() {
 			found, requested = nil, false // a caller sends back what GKE added, such as its labels
 		}
 		r.name(&change.Attribution, found)
@@ -87,21 +87,19 @@ func (r *record) withOwners(resource *model.Resource) []write {
 // value and the later one only carried it along while it changed something else.
 func culprit(writes []write, id model.ID, judge func(write) verdict) *call {
 	var (
-		found *write
-		shown bool
+		found     *write
+		strongest verdict
 	)
 	for _, w := range writes {
 		verdict := judge(w)
-		if w.call.outcome == model.Running && verdict != agrees {
+		if w.call.outcome == model.Running && verdict != agrees && verdict != omits {
 			continue // it may have done nothing yet
 		}
 		switch {
 		case verdict == contradicts:
 			return callOf(found)
-		case verdict == possible && found == nil:
-			found = &w
-		case verdict == agrees && (!shown || !repeats(found.call, w.call)):
-			found, shown = &w, true
+		case verdict > strongest, verdict == strongest && verdict >= omits && !repeats(found.call, w.call):
+			found, strongest = &w, verdict
 		}
 		if w.resource == id && !w.wholesale && (w.effect == creates || w.effect == deletes) {
 			return callOf(found) // anything older befell a predecessor of the same name

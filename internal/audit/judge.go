@@ -7,13 +7,15 @@ import (
 	"github.com/gkedrift/gkedrift/internal/model"
 )
 
-// verdict is how a write bears on what is live.
+// verdict is how a write bears on what is live. Up to agrees, the later ones are stronger evidence.
 type verdict int
 
 const (
 	unrelated verdict = iota
 	// possible is a write of the right field whose value the log does not show.
 	possible
+	// omits is a write that leaves the field out, which would clear it as it now is.
+	omits
 	agrees
 	contradicts
 )
@@ -50,7 +52,9 @@ func newSubject(resource *model.Resource, change *model.Change) *subject {
 	s := &subject{change: change, field: splitField(change.APIField)}
 	steps, _ := change.Path.Steps() // a path that does not parse has no keys
 	s.keys = slices.DeleteFunc(steps, func(step model.Step) bool { return step.Form == model.AttrStep })
-	if resource.Evidence != nil && change.APIField != poolSize { // a pool's body lacks its size
+	if s.isSize() {
+		s.field = []string{poolSize} // which the API's body lacks
+	} else if resource.Evidence != nil {
 		s.body = resource.Evidence.Live()
 	}
 	if s.body != nil && !isZero(change.Live) && pick(s.body, s.field, s.keys) == nil && pick(s.body, s.field, nil) != nil {
@@ -79,10 +83,20 @@ func (s *subject) judge(w write) verdict {
 	}
 	below := field[len(w.field):]
 	sent := pick(w.value, below, keys)
-	if sent == nil && w.effect != replaces && (len(below) < 2 || pick(w.value, below[:len(below)-1], nil) == nil) {
+	if sent == nil && !w.clears(below) {
 		return unrelated
 	}
 	return s.compare(sent, field, keys)
+}
+
+// clears is true when leaving out this field, below the write's own, resets it.
+// A creation leaves it to GKE's defaults, and a merge clears only with an empty block.
+func (w write) clears(field []string) bool {
+	if w.effect == merges && len(field) > 1 {
+		block := pick(w.value, field[:len(field)-1], nil)
+		return block != nil && isZero(block)
+	}
+	return w.effect == replaces
 }
 
 func (s *subject) compare(sent any, field []string, keys []model.Step) verdict {
@@ -97,15 +111,19 @@ func (s *subject) compare(sent any, field []string, keys []model.Step) verdict {
 	}
 	asked, isText := sent.(string)
 	switch {
-	case sent == nil && len(keys) == 0 && !isZero(live):
+	case sent == nil && (live == nil || len(keys) == 0 && isZero(live)):
+		return omits
+	case sent == nil && len(keys) == 0:
 		return unrelated // GKE kept the value or chose it, or the log trimmed the request
+	case len(keys) > 0 && (sent == nil || live == nil):
+		return contradicts // an empty label is not an absent one
 	case isText && s.isVersion() && (asked == "latest" || asked == "-" || strings.HasPrefix(text(live), asked+".") || strings.HasPrefix(text(live), asked+"-")):
 		return possible // an alias, which GKE resolved
-	case sent == nil && len(keys) > 0:
-		return agreement(live == nil)
 	}
 	return agreement(fits(sent, live))
 }
+
+func (s *subject) isSize() bool { return s.change.Path == "node_count" }
 
 func (s *subject) isVersion() bool {
 	return s.change.APIField == masterVersion || s.change.APIField == poolVersion

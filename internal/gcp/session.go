@@ -9,14 +9,22 @@ import (
 	"golang.org/x/oauth2"
 )
 
-// failureMemory lets a scan's many calls share one failed login, and a later
-// scan notice that the user has logged in again.
-const failureMemory = 5 * time.Second
+const (
+	// loginMemory lets a scan's many calls share even a failed login, and a
+	// later scan notice that the user has logged in again.
+	loginMemory = 5 * time.Second
+	// renewEarly outlasts the longest wait between signing a request and sending it.
+	renewEarly = 2 * time.Minute
+)
 
 // pass is what a request shows.
 type pass struct {
 	token        *oauth2.Token
 	quotaProject string
+}
+
+func (p pass) expiring() bool {
+	return !p.token.Expiry.IsZero() && time.Until(p.token.Expiry) < renewEarly
 }
 
 func (p pass) sign(header http.Header) {
@@ -42,10 +50,7 @@ type login struct {
 func (l *login) stale() bool {
 	select {
 	case <-l.done:
-		if l.err != nil {
-			return time.Since(l.ended) > failureMemory
-		}
-		return !l.pass.token.Valid()
+		return time.Since(l.ended) > loginMemory && (l.err != nil || l.pass.expiring())
 	default:
 		return false
 	}

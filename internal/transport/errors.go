@@ -14,7 +14,11 @@ import (
 	"time"
 )
 
-const maxErrorBody = 64 << 10
+const (
+	maxErrorBody = 64 << 10
+	// Blanking a shorter credential, a placeholder such as "x", would garble the body.
+	minSecret = 6
+)
 
 // StatusError is an answer other than 2xx.
 type StatusError struct {
@@ -28,7 +32,7 @@ func newStatusError(response *http.Response) *StatusError {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // the status stands even if its body is cut
 	// Some servers and proxies quote the credential that they refuse.
 	if sent := response.Request; sent != nil {
-		if _, secret, _ := strings.Cut(sent.Header.Get("Authorization"), " "); secret != "" {
+		if _, secret, _ := strings.Cut(sent.Header.Get("Authorization"), " "); len(secret) >= minSecret {
 			body = bytes.ReplaceAll(body, []byte(secret), []byte("(credential)"))
 		}
 	}

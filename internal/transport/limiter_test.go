@@ -1,0 +1,116 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// inProcess answers without a socket, so that these tests run on a fake clock.
+type inProcess http.HandlerFunc
+
+func (h inProcess) RoundTrip(request *http.Request) (*http.Response, error) {
+	recorder := httptest.NewRecorder()
+	h(recorder, request)
+	if err := request.Context().Err(); err != nil {
+		return nil, err
+	}
+	return recorder.Result(), nil
+}
+
+func flood(ctx context.Context, client *Client, count int, hosts ...string) (failures int32) {
+	var group sync.WaitGroup
+	var failed atomic.Int32
+	for i := range count {
+		group.Go(func() {
+			if _, err := readAll(ctx, client, Request{URL: "https://" + hosts[i%len(hosts)]}); err != nil {
+				failed.Add(1)
+			}
+		})
+	}
+	group.Wait()
+	return failed.Load()
+}
+
+func TestRequestsInFlightAreBounded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var arrived atomic.Int32
+		client := New(Options{Base: inProcess(func(http.ResponseWriter, *http.Request) {
+			arrived.Add(1)
+			time.Sleep(time.Second)
+		})})
+		go func() {
+			time.Sleep(time.Second / 2)
+			if arrived.Load() != maxInFlight {
+				t.Errorf("%d in flight", arrived.Load())
+			}
+		}()
+		if failures := flood(t.Context(), client, 600, "a", "b", "c", "d"); failures > 0 {
+			t.Errorf("%d failed", failures)
+		}
+	})
+}
+
+func TestHungServicesDoNotStarveTheRest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client := New(Options{Base: inProcess(func(_ http.ResponseWriter, r *http.Request) {
+			if r.URL.Host != "healthy" {
+				<-r.Context().Done()
+			}
+			time.Sleep(100 * time.Millisecond)
+		})})
+		ctx, cancel := context.WithTimeout(t.Context(), 8*time.Second)
+		defer cancel()
+		var group sync.WaitGroup
+		group.Go(func() { flood(ctx, client, 1500, "a", "b", "c") })
+		synctest.Wait()
+		if failures := flood(ctx, client, 500, "healthy"); failures > 0 {
+			t.Errorf("%d starved", failures)
+		}
+		group.Wait()
+	})
+}
+
+func TestAServiceBacksOffTogether(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		var early atomic.Int32
+		client := New(Options{Base: inProcess(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Host == "busy" && time.Since(start) < 30*time.Second {
+				early.Add(1)
+				time.Sleep(time.Millisecond)
+				w.Header().Set("Retry-After", "30")
+				w.WriteHeader(http.StatusTooManyRequests)
+			}
+		})})
+		var group sync.WaitGroup
+		group.Go(func() {
+			if failures := flood(t.Context(), client, 300, "busy"); failures > 0 || early.Load() > maxPerService {
+				t.Errorf("%d failed, and %d were sent into the limit", failures, early.Load())
+			}
+		})
+		time.Sleep(time.Second)
+		if flood(t.Context(), client, 100, "calm"); time.Since(start) > time.Second {
+			t.Error("another service was held up")
+		}
+		group.Wait()
+	})
+}
+
+func TestAnEndedContextKeepsItsKindAndCause(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cause := errors.New("out of time")
+		ctx, cancel := context.WithTimeoutCause(t.Context(), time.Second, cause)
+		defer cancel()
+		client := New(Options{Base: inProcess(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })})
+		if _, err := readAll(ctx, client, Request{URL: "https://a"}); !errors.Is(err, context.DeadlineExceeded) || !errors.Is(err, cause) {
+			t.Errorf("error = %v", err)
+		}
+	})
+}
