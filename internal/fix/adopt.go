@@ -83,7 +83,11 @@ func (f finding) edits(t *target, all []target) []edit {
 			return []edit{{path: path[:depth]}}
 		}
 	}
-	return append(edits, edit{path, f.adoptedValue(t, all)})
+	value := f.adoptedValue(t, all)
+	if attribute := path[len(path)-1]; attribute.Shape == schema.List && (attribute.Type != schema.Block || t.key != "") {
+		value = inStateOrder(attribute, value, f.declared(model.Path(dotted(path))))
+	}
+	return append(edits, edit{path, value})
 }
 
 // required gives what a block that may be new to the config must hold, although it did not change.

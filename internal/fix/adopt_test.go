@@ -41,6 +41,14 @@ func TestAdopt(t *testing.T) {
 				"  taint {\n    effect = \"E\"\n    key = \"b\"\n    value = \"v\"\n  }\n}",
 			`nodeConfig.taints = [{"effect": "E", "key": "a", "value": ""}, {"effect": "E", "key": "b", "value": "v"}]`,
 		},
+		"lists keep the state's order": {
+			model.AWSCluster, `"authorization": [{"admin_users": [{"username": "z"}]}], "control_plane": [{"subnet_ids": ["c", "gone", "b"]}]`,
+			`"authorization": {"admin_users": [{"username": "a"}, {"username": "z"}]}, "control_plane": {}`,
+			changes{{Path: `authorization.admin_users["a"]`}, {Path: "control_plane.subnet_ids", Live: []any{"a", "b", "c"}}},
+			"authorization {\n  # in place of every admin_users block\n  admin_users {\n    username = \"z\"\n  }\n  admin_users {\n    username = \"a\"\n  }\n}\n" +
+				"control_plane {\n  subnet_ids = [\"c\", \"b\", \"a\"]\n}",
+			`authorization.adminUsers = [{"username": "z"}, {"username": "a"}]` + "\n" + `controlPlane.subnetIds = ["c", "b", "a"]`,
+		},
 		"the last element went": {
 			model.AWSNodePool, "", "", changes{{Path: `config.taints["a"]`, Declared: model.Tree{"key": "a"}}},
 			"config {\n  # remove every taints block\n}", "# remove config.taints",

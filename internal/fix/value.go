@@ -2,6 +2,7 @@ package fix
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/gkedrift/gkedrift/internal/model"
@@ -32,6 +33,35 @@ func explicit(attribute *schema.Attribute, live any) any {
 		return ""
 	}
 	return nil
+}
+
+// inStateOrder undoes the sorting of a list whose order means nothing to GKE
+// but does to the provider: what the state has keeps its order, and the rest follows.
+func inStateOrder(attribute *schema.Attribute, live, declared any) any {
+	items, isList := live.([]any)
+	if !isList {
+		return live
+	}
+	before, _ := declared.([]any)
+	rank := func(item any) int {
+		if i := slices.IndexFunc(before, func(other any) bool { return sameItem(attribute, item, other) }); i >= 0 {
+			return i
+		}
+		return len(before)
+	}
+	items = slices.Clone(items)
+	slices.SortStableFunc(items, func(a, b any) int { return rank(a) - rank(b) })
+	return items
+}
+
+// sameItem tells blocks apart by the text that they require.
+func sameItem(attribute *schema.Attribute, a, b any) bool {
+	if attribute.Type != schema.Block {
+		return reflect.DeepEqual(a, b)
+	}
+	return !slices.ContainsFunc(attribute.Children, func(child *schema.Attribute) bool {
+		return child.Required && model.GetString(a, child.Name) != model.GetString(b, child.Name)
+	})
 }
 
 // elements lists the objects of a single or a repeated block.
