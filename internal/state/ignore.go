@@ -35,7 +35,7 @@ func terraformPath(property string, attribute *schema.Attribute) (path model.Pat
 		index, err := strconv.Atoi(match[2])
 		isIndex := err == nil
 		switch {
-		case isIndex && attribute != nil && attribute.Shape == schema.One:
+		case match[2] != "" && path != "" && attribute != nil && attribute.Shape == schema.One:
 			// a single block, which this major holds as a list
 		case isIndex:
 			path = path.Index(index)
@@ -49,6 +49,9 @@ func terraformPath(property string, attribute *schema.Attribute) (path model.Pat
 			continue
 		}
 		inCollection = false
+	}
+	if _, err := path.Steps(); err != nil {
+		return ""
 	}
 	return path
 }
