@@ -1,0 +1,122 @@
+// Package cli is the command line: flags, subcommands and the exit status.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/gkedrift/gkedrift/internal/config"
+	"github.com/gkedrift/gkedrift/internal/display"
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+// The exit statuses.
+const (
+	statusClean      = 0
+	statusNoReport   = 1
+	statusFindings   = 2
+	statusIncomplete = 3
+)
+
+const about = `gkedrift compares what Terraform, OpenTofu or Pulumi state declares with the live
+GKE clusters, node pools, fleet features and backup plans. It never writes to either.
+
+On a terminal it opens the explorer. With --once, or with no terminal, it writes a report.
+
+Exit status:
+  0  the scan was complete and found nothing
+  1  no report: bad usage, bad config, no readable state, no project, no credentials
+  2  the scan was complete and has findings
+  3  the scan was incomplete; the report says what was not read`
+
+const examples = `  gkedrift --demo                                 try it, with no credentials
+  gkedrift                                        in an initialised Terraform folder
+  gkedrift --project shop-prod --cluster main     on call
+  gkedrift --once --quiet --state gs://shop-state --baseline last.json --output last.json`
+
+func statusOf(report *model.Report) int {
+	switch {
+	case !report.Complete:
+		return statusIncomplete
+	case report.Fails():
+		return statusFindings
+	}
+	return statusClean
+}
+
+// invocation is one run of the program.
+type invocation struct {
+	// flags holds what the command line set, and config the result of laying that over the file.
+	flags      config.Settings
+	configFile string
+	config     config.Config
+	status     int
+}
+
+// Main runs gkedrift and returns its exit status.
+func Main(args []string) int {
+	// Go's own status for a crash is 2, which would read as drift. This makes it an abort, in any goroutine.
+	debug.SetTraceback("crash")
+	// A reader that leaves early, such as head, must not cost the other outputs.
+	signal.Ignore(syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	run := &invocation{flags: config.Defaults()}
+	root := run.rootCommand()
+	root.SetArgs(args)
+	if err := root.ExecuteContext(ctx); err != nil && !errors.Is(err, syscall.EPIPE) {
+		say(err.Error())
+		run.announce(ctx, nil, err)
+		return statusNoReport
+	}
+	return run.status
+}
+
+// Command returns the command tree, for generating the manual.
+func Command() *cobra.Command { return (&invocation{flags: config.Defaults()}).rootCommand() }
+
+func (run *invocation) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use: "gkedrift", Short: "Find and explore drift between GKE and its state", Long: about, Example: examples,
+		Version: version(), SilenceErrors: true, SilenceUsage: true,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("unknown command %q; give a state with --state, or see gkedrift --help", args[0])
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := run.configure(cmd.Flags()); err != nil {
+				return err
+			}
+			wantsReport := run.config.Once || run.flags.Format != "" || len(run.flags.Outputs) > 0
+			if wantsReport || !isTerminal(os.Stdout) {
+				return run.once(cmd.Context())
+			}
+			return run.explore(cmd.Context())
+		},
+	}
+	root.SetVersionTemplate("gkedrift {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	bindFlags(root.Flags(), &run.flags)
+	root.Flags().StringVar(&run.configFile, "config", "", "TOML `file` (default gkedrift.toml, then gkedrift/config.toml in the user's config folder)")
+	completeFlags(root)
+	root.AddCommand(viewCommand(), coverageCommand())
+	return root
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// say writes one line to standard error.
+func say(line string) { fmt.Fprintln(os.Stderr, "gkedrift:", display.Safe(line)) }

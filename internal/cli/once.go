@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/gkedrift/gkedrift/internal/baseline"
+	"github.com/gkedrift/gkedrift/internal/display"
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/notify"
+	"github.com/gkedrift/gkedrift/internal/report"
+)
+
+// once scans, tells the webhook, and writes the reports. The webhook comes
+// first so that the reports can record whether anyone was told.
+func (run *invocation) once(ctx context.Context) error {
+	c := run.config
+	p, err := newPipeline(c, os.Stderr)
+	if err != nil {
+		return err
+	}
+	if c.Who {
+		p.Audit = p.history
+	}
+	targets, err := destinations(c.Settings, func() []string { return append(p.States.LocalFiles(), c.File) })
+	if err != nil {
+		return err
+	}
+
+	result, err := scanWithProgress(ctx, p, isTerminal(os.Stderr) && !c.Quiet && !c.Verbose)
+	if err != nil {
+		return err
+	}
+	run.status = statusOf(result)
+	if run.status == statusClean && c.Quiet {
+		return writeAll(slices.DeleteFunc(targets, destination.isStdout), result)
+	}
+	for _, warning := range result.Warnings {
+		say("warning: " + warning.Error())
+	}
+	if !slices.ContainsFunc(targets, func(d destination) bool { return d.isStdout() && d.format == report.Text }) {
+		for _, problem := range result.Errors {
+			say(problem.Error())
+		}
+		if run.status != statusClean && !slices.ContainsFunc(targets, destination.isStdout) {
+			say(report.Headline(result)) // so that cron has something to mail
+		}
+	}
+	if run.status != statusClean && !run.announce(ctx, result, nil) {
+		baseline.Unannounced(result)
+	}
+	return writeAll(targets, result)
+}
+
+func scanWithProgress(ctx context.Context, p *pipeline, show bool) (*model.Report, error) {
+	if !show {
+		return p.scan(ctx, nil)
+	}
+	const clearLine = "\r\x1b[K"
+	defer fmt.Fprint(os.Stderr, clearLine)
+	return p.scan(ctx, func(progress model.Progress) {
+		done := 0
+		for _, project := range progress.Projects {
+			if project.Done == project.Total {
+				done++
+			}
+		}
+		fmt.Fprintf(os.Stderr, "%sScanning: %s read, %d of %s done", clearLine,
+			display.Count(progress.StatesRead, "state"), done, display.Count(len(progress.Projects), "project"))
+	})
+}
+
+// lastWords is how long the webhook gets once a signal has asked the run to end.
+const lastWords = 500 * time.Millisecond
+
+// announce posts the report, or the failure that left none. It returns false
+// only if a webhook should have been told and was not.
+func (run *invocation) announce(ctx context.Context, result *model.Report, failure error) bool {
+	if !run.flags.Once || run.flags.Demo || run.config.Demo {
+		return true
+	}
+	if ctx.Err() != nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastWords)
+		defer cancel()
+	}
+	webhook, err := notify.FromEnv()
+	switch {
+	case webhook == nil:
+	case failure != nil:
+		err = webhook.Failure(ctx, failure)
+	default:
+		err = webhook.Report(ctx, result)
+	}
+	if err != nil {
+		say(err.Error())
+	}
+	return err == nil
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"time"
+
+	"github.com/gkedrift/gkedrift/internal/audit"
+	"github.com/gkedrift/gkedrift/internal/baseline"
+	"github.com/gkedrift/gkedrift/internal/config"
+	"github.com/gkedrift/gkedrift/internal/demo"
+	"github.com/gkedrift/gkedrift/internal/fakeapi"
+	"github.com/gkedrift/gkedrift/internal/gcp"
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/scan"
+	"github.com/gkedrift/gkedrift/internal/state/source"
+	"github.com/gkedrift/gkedrift/internal/transport"
+	"github.com/gkedrift/gkedrift/internal/tui"
+)
+
+// pipeline is the settings turned into parts that are ready to scan.
+type pipeline struct {
+	scan.Scanner
+	history *audit.Reader
+	// baselined is true even on a first run, when there is no earlier report.
+	baselined bool
+	earlier   *model.Report
+}
+
+func newPipeline(c config.Config, log io.Writer) (*pipeline, error) {
+	scope, err := scopeOf(c.Settings)
+	if err != nil {
+		return nil, err
+	}
+	network := transport.Options{UserAgent: "gkedrift/" + buildName()}
+	if c.Verbose {
+		network.Log = log
+	}
+	sources := source.Options{Specs: c.States, Exclude: c.ExcludeStates, Stdin: os.Stdin}
+	if c.Demo {
+		network.Base = fakeapi.New(demo.Estate(time.Now()))
+		sources.FS, sources.Google = demo.States(), gcp.NewOffline(transport.New(network))
+	} else {
+		sources.HTTP = transport.New(network)
+		sources.Google = gcp.New(sources.HTTP, gcp.Credentials{Impersonate: c.Impersonate, BillingProject: c.BillingProject})
+	}
+	p := &pipeline{
+		Scanner:   scan.Scanner{States: source.NewLoader(sources), Google: sources.Google, Scope: scope, Rules: c.Rules, Timeout: c.Timeout.Duration},
+		history:   audit.New(sources.Google, c.Since.Duration),
+		baselined: c.Baseline != "",
+	}
+	if p.baselined {
+		p.earlier, err = baseline.Load(c.Baseline)
+	}
+	return p, err
+}
+
+func (p *pipeline) scan(ctx context.Context, progress func(model.Progress)) (*model.Report, error) {
+	report, err := p.Run(ctx, progress)
+	if err == nil && p.baselined {
+		baseline.Apply(report, p.earlier)
+	}
+	return report, err
+}
+
+func (run *invocation) explore(ctx context.Context) error {
+	var log io.Writer
+	if !isTerminal(os.Stderr) { // where it would tear the screen
+		log = os.Stderr
+	}
+	p, err := newPipeline(run.config, log)
+	if err != nil {
+		return err
+	}
+	p.StateOptional = true
+	return tui.Run(ctx, tui.Options{
+		Scan: p.scan, IgnoreRule: config.IgnoreRule, Refresh: run.config.Refresh.Duration,
+		History: func(ctx context.Context, project string, resources []model.Resource) model.History {
+			ctx, cancel := context.WithTimeout(ctx, p.Timeout)
+			defer cancel()
+			return p.history.History(ctx, project, resources)
+		},
+	})
+}

@@ -1,0 +1,143 @@
+// Package config reads gkedrift's TOML file, strictly.
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/gkedrift/gkedrift/internal/rules"
+)
+
+// Settings holds what both the file and the flags can set.
+type Settings struct {
+	States          []string `toml:"states"`
+	Folder          Number   `toml:"folder"`
+	Organization    Number   `toml:"organization"`
+	Projects        []string `toml:"projects"`
+	ExcludeStates   []string `toml:"exclude_states"`
+	ExcludeProjects []string `toml:"exclude_projects"`
+	Kinds           []string `toml:"kinds"`
+	Clusters        []string `toml:"clusters"`
+	OnlyManaged     bool     `toml:"only_managed"`
+	Once            bool     `toml:"once"`
+	Format          string   `toml:"format"`
+	Outputs         []string `toml:"outputs"`
+	Baseline        string   `toml:"baseline"`
+	Who             bool     `toml:"who"`
+	Since           Duration `toml:"since"`
+	FailOn          string   `toml:"fail_on"`
+	Timeout         Duration `toml:"timeout"`
+	Quiet           bool     `toml:"quiet"`
+	Verbose         bool     `toml:"verbose"`
+	Refresh         Duration `toml:"refresh"`
+	Impersonate     string   `toml:"impersonate_service_account"`
+	BillingProject  string   `toml:"billing_project"`
+	Demo            bool     `toml:"demo"`
+}
+
+// Defaults returns the settings of a run with no file and no flags.
+func Defaults() Settings {
+	return Settings{Since: Duration{30 * day}, Timeout: Duration{5 * time.Minute}}
+}
+
+// Config is a loaded file.
+type Config struct {
+	Settings
+	// File is empty if there is none.
+	File  string
+	Rules []rules.Rule
+}
+
+// Load reads the named file or, given no name, the first default one that exists.
+func Load(named string) (Config, error) {
+	if named != "" {
+		return read(named)
+	}
+	candidates := []string{"gkedrift.toml"}
+	if folder, err := os.UserConfigDir(); err == nil {
+		candidates = append(candidates, filepath.Join(folder, "gkedrift", "config.toml"))
+	}
+	for _, file := range candidates {
+		if _, err := os.Lstat(file); err == nil {
+			return read(file)
+		}
+	}
+	return Config{Settings: Defaults()}, nil
+}
+
+func read(file string) (Config, error) {
+	data, err := os.ReadFile(file)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return Config{}, fmt.Errorf("%s: cannot read the config: %w; check the path", file, pathErr.Err)
+	}
+	return Parse(file, data)
+}
+
+// Parse decodes a config. Its paths are taken as relative to file.
+func Parse(file string, data []byte) (Config, error) {
+	document := struct {
+		Settings
+		Ignore   []ignoreRule   `toml:"ignore"`
+		Severity []severityRule `toml:"severity"`
+	}{Settings: Defaults()}
+	text := transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))
+	if err := toml.NewDecoder(text).DisallowUnknownFields().Decode(&document); err != nil {
+		return Config{}, explain(file, err)
+	}
+	all, err := toRules(file, document.Ignore, document.Severity)
+	if err != nil {
+		return Config{}, err
+	}
+	document.resolvePaths(filepath.Dir(file))
+	return Config{Settings: document.Settings, File: file, Rules: all}, nil
+}
+
+func explain(file string, err error) error {
+	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := strict.Errors[0].Position()
+		return fmt.Errorf("%s: line %d: unknown key %q; a key is a flag's name with underscores, in the plural where it repeats, and comes before any [[ignore]] or [[severity]]",
+			file, line, strings.Join(strict.Errors[0].Key(), "."))
+	}
+	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := malformed.Position()
+		return fmt.Errorf("%s: line %d: %s; see config.example.toml", file, line, strings.TrimPrefix(malformed.Error(), "toml: "))
+	}
+	return fmt.Errorf("%s: %w", file, err)
+}
+
+func (s *Settings) resolvePaths(folder string) {
+	for _, paths := range [][]string{s.States, s.Outputs} {
+		for i, path := range paths {
+			paths[i] = resolve(folder, path)
+		}
+	}
+	for i, glob := range s.ExcludeStates {
+		// A glob that starts with **, or has no folder in it, matches anywhere.
+		if !strings.HasPrefix(glob, "**") && strings.Contains(glob, "/") {
+			s.ExcludeStates[i] = resolve(folder, glob)
+		}
+	}
+	s.Baseline = resolve(folder, s.Baseline)
+}
+
+func resolve(folder, path string) string {
+	if path == "" || path == "-" || strings.Contains(path, "://") || filepath.IsAbs(path) {
+		return path
+	}
+	if rest, found := strings.CutPrefix(path, "~/"); found {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return filepath.Join(folder, path)
+}

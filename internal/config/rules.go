@@ -1,0 +1,67 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/rules"
+)
+
+type match struct {
+	ID   string     `toml:"id,omitempty"`
+	Kind model.Kind `toml:"kind,omitempty"`
+	Path model.Path `toml:"path,omitempty"`
+}
+
+type ignoreRule struct {
+	match
+	Reason  string          `toml:"reason"`
+	Expires *toml.LocalDate `toml:"expires,omitempty"`
+}
+
+type severityRule struct {
+	match
+	Level string `toml:"level"`
+}
+
+func toRules(file string, ignores []ignoreRule, severities []severityRule) ([]rules.Rule, error) {
+	var all []rules.Rule
+	for i, ignore := range ignores {
+		rule := rules.Rule{Match: rules.Match(ignore.match), Name: fmt.Sprintf("%s: ignore rule %d", file, i+1), Reason: ignore.Reason}
+		if ignore.Expires != nil {
+			rule.LapsesAt = ignore.Expires.AsTime(time.Local).AddDate(0, 0, 1)
+		}
+		err := rule.Check()
+		if strings.TrimSpace(rule.Reason) == "" {
+			err = errors.New(`it has no reason; add reason = "why this is expected"`)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", rule.Name, err)
+		}
+		all = append(all, rule)
+	}
+	for i, severity := range severities {
+		level, err := model.ParseSeverity(severity.Level)
+		rule := rules.Rule{Match: rules.Match(severity.match), Name: fmt.Sprintf("%s: severity rule %d", file, i+1), Level: level}
+		if err == nil {
+			err = rule.Check()
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", rule.Name, err)
+		}
+		all = append(all, rule)
+	}
+	return all, nil
+}
+
+// IgnoreRule writes a rule that is ready to paste into a config. Either argument may be empty.
+func IgnoreRule(id model.ID, path model.Path) string {
+	rule := ignoreRule{match: match{ID: string(id), Path: path}, Reason: "Expected"}
+	text, _ := toml.Marshal(map[string][]ignoreRule{"ignore": {rule}}) // strings always encode
+	return string(text)
+}

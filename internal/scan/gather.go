@@ -1,0 +1,207 @@
+package scan
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/gkedrift/gkedrift/internal/fetch"
+	"github.com/gkedrift/gkedrift/internal/kinds"
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+// gatherer fetches each project, and each multi-cloud region, once and as soon as something names it.
+type gatherer struct {
+	ctx     context.Context
+	fetcher *fetch.Fetcher
+	scope   model.Scope
+	report  func(model.Progress)
+
+	running sync.WaitGroup
+	// naming counts the work that may still name a project.
+	naming sync.WaitGroup
+	// begin fetches what the flags name. It waits for a first state, so that a run with none asks nothing of Google.
+	begin func()
+
+	mu         sync.Mutex
+	statesRead int
+	progress   map[string]*model.ProjectProgress
+	regions    map[region]bool
+	inventory  model.Inventory
+	errors     []model.Problem
+	warnings   []model.Problem
+}
+
+type region struct {
+	project, name string
+	clusters      model.Kind
+}
+
+// multicloud gives each multi-cloud collection its kinds of cluster and pool.
+var multicloud = map[string][2]model.Kind{
+	"attachedClusters": {model.AttachedCluster},
+	"azureClusters":    {model.AzureCluster, model.AzureNodePool},
+	"awsClusters":      {model.AWSCluster, model.AWSNodePool},
+}
+
+func newGatherer(ctx context.Context, fetcher *fetch.Fetcher, scope model.Scope, report func(model.Progress)) *gatherer {
+	g := &gatherer{
+		ctx: ctx, fetcher: fetcher, scope: scope, report: report,
+		progress: map[string]*model.ProjectProgress{}, regions: map[region]bool{},
+	}
+	g.naming.Add(1)
+	g.begin = sync.OnceFunc(func() { g.naming.Go(g.fetchNamed) })
+	return g
+}
+
+func (g *gatherer) statesDone() { g.naming.Done() }
+
+func (g *gatherer) wait() {
+	g.naming.Wait()
+	g.running.Wait()
+}
+
+func (g *gatherer) fetchNamed() {
+	projects := g.scope.Projects
+	if len(projects) == 0 && len(g.scope.Folders)+len(g.scope.Organizations) > 0 {
+		var problems []model.Problem
+		projects, problems = g.fetcher.Projects(g.ctx, g.scope.Folders, g.scope.Organizations)
+		g.update(func() { g.errors = append(g.errors, problems...) })
+	}
+	for _, project := range projects {
+		g.fetchProject(project)
+	}
+}
+
+// follow fetches what a state names.
+func (g *gatherer) follow(_ model.State, resources []model.Declared) {
+	g.update(func() { g.statesRead++ })
+	g.begin()
+	g.naming.Go(func() {
+		for _, declared := range resources {
+			if project, scanned := g.fetchProject(declared.ID.Project()); scanned {
+				g.fetchRegion(declared.ID.InProject(project))
+			}
+		}
+	})
+}
+
+// fetchProject returns the project's id, and whether the scope takes it in.
+func (g *gatherer) fetchProject(named string) (project string, scanned bool) {
+	project = g.resolve(named)
+	is := func(other string) bool { return other == named || g.resolve(other) == project }
+	if slices.ContainsFunc(g.scope.ExcludedProjects, is) || (len(g.scope.Projects) > 0 && !slices.ContainsFunc(g.scope.Projects, is)) {
+		return project, false
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.progress[project] != nil {
+		return project, true
+	}
+	g.progress[project] = &model.ProjectProgress{Project: project}
+	if model.IsProjectNumber(project) {
+		g.warnings = append(g.warnings, model.Problem{
+			Project: project, Cure: "grant resourcemanager.projects.get on it",
+			Message: fmt.Sprintf("cannot look up the id of project number %s, so its resources are listed under the number", project),
+		})
+	}
+	g.start(project, g.fetcher.Calls(project, g.kindsToList())...)
+	return project, true
+}
+
+// kindsToList adds memberships where other kinds need them: they tie a fleet's
+// features to clusters, and name the multi-cloud regions.
+func (g *gatherer) kindsToList() []model.Kind {
+	if g.wants(model.FeatureMembership) || g.wants(model.AttachedCluster) || g.wants(model.AzureCluster) || g.wants(model.AWSCluster) {
+		return append(slices.Clip(g.scope.Kinds), model.Membership)
+	}
+	return g.scope.Kinds
+}
+
+func (g *gatherer) wants(kind model.Kind) bool { return slices.Contains(g.scope.Kinds, kind) }
+
+// fetchRegion lists the region of a multi-cloud resource. AWS and Azure are
+// asked only where they are named, since their APIs are being shut down.
+func (g *gatherer) fetchRegion(id model.ID) {
+	named, isMulticloud := multicloud[id.Collection()]
+	if !isMulticloud {
+		return
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, family := range [][2]model.Kind{named, multicloud["attachedClusters"]} {
+		clusters, pools := family[0], family[1]
+		key := region{id.Project(), id.Location(), clusters}
+		if g.progress[key.project] != nil && !g.regions[key] && (g.wants(clusters) || g.wants(pools)) {
+			g.regions[key] = true
+			g.start(key.project, g.fetcher.Multicloud(key.project, key.name, clusters, g.wants(pools)))
+		}
+	}
+}
+
+// start runs calls in the background. The caller holds the lock.
+func (g *gatherer) start(project string, calls ...fetch.Call) {
+	progress := g.progress[project]
+	progress.Total += len(calls)
+	for _, call := range calls {
+		g.running.Go(func() {
+			found := call(g.ctx)
+			g.update(func() {
+				g.inventory.Add(found)
+				progress.Done++
+				if slices.ContainsFunc(found.Gaps, func(gap model.Gap) bool { return !gap.Disabled }) {
+					progress.Failed++
+				}
+			})
+			g.followMemberships(found)
+		})
+	}
+	g.publish()
+}
+
+func (g *gatherer) followMemberships(found model.Inventory) {
+	for _, live := range found.Resources {
+		if link := kinds.MulticloudLink(live.Body); link != "" {
+			project := g.resolve(link.Project())
+			if model.IsProjectNumber(project) {
+				project = live.ID.Project() // where most fleets keep their clusters
+			}
+			g.naming.Wait() // until then it is not known whether that project is scanned
+			g.fetchRegion(link.InProject(project))
+		}
+	}
+}
+
+// resolve turns a project's number into its id where it can.
+func (g *gatherer) resolve(project string) string {
+	if !model.IsProjectNumber(project) {
+		return project
+	}
+	id, _ := g.fetcher.ProjectID(g.ctx, project)
+	return cmp.Or(id, project)
+}
+
+func (g *gatherer) projects() []string {
+	return append([]string{}, slices.Sorted(maps.Keys(g.progress))...)
+}
+
+func (g *gatherer) update(change func()) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	change()
+	g.publish()
+}
+
+func (g *gatherer) publish() {
+	if g.report == nil {
+		return
+	}
+	snapshot := model.Progress{StatesRead: g.statesRead}
+	for _, project := range g.projects() {
+		snapshot.Projects = append(snapshot.Projects, *g.progress[project])
+	}
+	g.report(snapshot)
+}

@@ -1,0 +1,137 @@
+// Package scan runs the pipeline: it reads the states, fetches the projects
+// that they name, compares the two and assembles the report.
+package scan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gkedrift/gkedrift/internal/audit"
+	"github.com/gkedrift/gkedrift/internal/compare"
+	"github.com/gkedrift/gkedrift/internal/fetch"
+	"github.com/gkedrift/gkedrift/internal/fix"
+	"github.com/gkedrift/gkedrift/internal/gcp"
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/rules"
+	"github.com/gkedrift/gkedrift/internal/state/source"
+)
+
+// Scanner scans one estate, as often as it is asked to.
+type Scanner struct {
+	States *source.Loader
+	Google *gcp.Client
+	// Scope is what was asked for. Without Projects, the states and folders name them.
+	Scope   model.Scope
+	Rules   []rules.Rule
+	Timeout time.Duration
+	// Audit, if set, is asked who made each change.
+	Audit *audit.Reader
+	// StateOptional lets a scan of named projects go on when no state is found.
+	StateOptional bool
+}
+
+// Run scans once. Whatever could not be read by the timeout, or by the end of
+// ctx, is among the report's errors. An error means that there is no report.
+func (s *Scanner) Run(ctx context.Context, progress func(model.Progress)) (*model.Report, error) {
+	started := time.Now()
+	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
+	defer cancel()
+
+	live := newGatherer(ctx, fetch.New(s.Google), s.Scope, progress)
+	estate, err := s.load(ctx, live)
+	if err != nil {
+		cancel()
+		live.wait()
+		return nil, err
+	}
+	live.wait()
+
+	scope := s.Scope
+	scope.Projects, scope.ExcludedStates = live.projects(), estate.Excluded
+	if len(scope.Projects) == 0 && ctx.Err() == nil {
+		return nil, noProject(estate, live.errors)
+	}
+	inForce, ruleWarnings := rules.Compile(s.Rules, started)
+	result := compare.Run(compare.Input{Declared: estate, Live: live.inventory, Scope: scope, Rules: inForce, ResolveNumber: live.resolve})
+
+	report := &model.Report{
+		SchemaVersion: model.SchemaVersion, ScannedAt: started.UTC().Truncate(time.Second), Scope: scope,
+		States: append([]model.State{}, estate.States...), Resources: result.Resources,
+		Errors:   ordered(estate.Errors, live.errors, result.Errors),
+		Warnings: ordered(estate.Warnings, live.warnings, ruleWarnings, result.Warnings),
+	}
+	report.Complete = len(report.Errors) == 0
+	if err := checkClusterNames(report, estate); err != nil {
+		return nil, err
+	}
+	if s.Audit != nil {
+		s.Audit.Attribute(ctx, report)
+	}
+	fix.Annotate(report)
+	report.DurationSeconds = time.Since(started).Round(time.Millisecond).Seconds()
+	return report, nil
+}
+
+// load reads the states while live fetches what they name.
+func (s *Scanner) load(ctx context.Context, live *gatherer) (model.Estate, error) {
+	defer live.statesDone()
+	estate, err := s.States.Load(ctx, live.follow)
+	namesProjects := len(s.Scope.Projects)+len(s.Scope.Folders)+len(s.Scope.Organizations) > 0
+	switch {
+	case err == nil, errors.Is(err, source.ErrNoState) && s.StateOptional && namesProjects:
+	case ctx.Err() != nil:
+		return model.Estate{Errors: []model.Problem{gcp.Explain("read the states", ctx.Err())}}, nil
+	default:
+		return estate, err
+	}
+	live.begin()
+	if err := s.Google.Check(ctx); err != nil && ctx.Err() == nil {
+		return estate, err
+	}
+	estate.Resources = slices.Clone(estate.Resources)
+	for i := range estate.Resources {
+		declared := &estate.Resources[i]
+		if project := declared.ID.Project(); model.IsProjectNumber(project) {
+			declared.ID = declared.ID.InProject(live.resolve(project))
+		}
+	}
+	return estate, nil
+}
+
+func noProject(estate model.Estate, problems []model.Problem) error {
+	if all := slices.Concat(estate.Errors, problems); len(all) > 0 {
+		return fmt.Errorf("no project to scan: %w", all[0])
+	}
+	if len(estate.Resources) > 0 {
+		return errors.New("no project to scan: all are excluded; check --project and --exclude-project")
+	}
+	return errors.New("no project to scan: the states declare no GKE resource; pass another --state, or name a project with --project")
+}
+
+// checkClusterNames keeps a mistyped --cluster from reading as "no drift". An
+// incomplete scan cannot tell, and already says so.
+func checkClusterNames(report *model.Report, estate model.Estate) error {
+	for _, name := range report.Scope.Clusters {
+		listed := slices.ContainsFunc(report.Resources, func(r model.Resource) bool { return compare.IsNamed(r.Root(), name) })
+		declared := slices.ContainsFunc(estate.Resources, func(d model.Declared) bool {
+			return d.Kind.IsCluster() && compare.IsNamed(d.ID, name) && slices.Contains(report.Scope.Projects, d.ID.Project())
+		})
+		if !listed && !declared && report.Complete {
+			return fmt.Errorf("--cluster %s matches nothing in the scanned projects; check the name, --project and --kind", name)
+		}
+	}
+	return nil
+}
+
+// ordered merges problems so that their order does not depend on timing.
+func ordered(lists ...[]model.Problem) []model.Problem {
+	problems := append([]model.Problem{}, slices.Concat(lists...)...)
+	slices.SortFunc(problems, func(a, b model.Problem) int {
+		return cmp.Or(cmp.Compare(a.Project, b.Project), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(problems)
+}
