@@ -20,34 +20,30 @@ type edit struct {
 func (e edit) attribute() *schema.Attribute { return e.path[len(e.path)-1] }
 
 func (f finding) adopt() model.Fix {
-	edits := map[string]edit{}
-	var warnings, unsettable []string
-	targets := f.targets()
-	for i := range targets {
-		t := &targets[i]
-		changed := f.edits(t, targets)
-		if len(changed) == 0 {
-			unsettable = append(unsettable, string(t.Path))
+	var warnings, recorded []string
+	var targets []target
+	for _, t := range f.targets() {
+		if f.configPath(&t) == nil {
+			recorded = append(recorded, string(t.Path))
+			continue
 		}
-		for _, edit := range changed {
-			edits[dotted(edit.path)] = edit
-		}
+		targets = append(targets, t)
 		if t.Origin == model.FromProvider && t.Live == nil {
 			warnings = append(warnings, string(t.Path)+" comes from the provider's default or attribution labels: remove it there, or an apply puts it back.")
 		}
 	}
-	if len(unsettable) > 0 {
-		warnings = append(warnings, "This resource's config cannot set "+list(unsettable)+": the apply only records it in the state.")
+	if len(recorded) > 0 {
+		warnings = append(warnings, "The config cannot take on "+list(recorded)+": the apply only records it in the state.")
 	}
-	var ordered []edit
-	for _, path := range slices.Sorted(maps.Keys(edits)) {
-		ordered = append(ordered, edits[path])
+	lines := []string{comment("In " + f.place() + ":")}
+	if edits := f.edits(targets); len(edits) > 0 {
+		lines = append(lines, f.tool.config(edits))
+		if slices.ContainsFunc(edits, func(e edit) bool { return masked(e.value) }) {
+			warnings = append(warnings, "Sensitive values are left out: fill them in before you apply.")
+		}
 	}
-	if slices.ContainsFunc(ordered, func(e edit) bool { return masked(e.value) }) {
-		warnings = append(warnings, "Sensitive values are left out: fill them in before you apply.")
-	}
-	lines := []string{comment("In " + f.place() + ":"), f.tool.config(ordered), comment("Then: " + f.tool.apply(f.Address))}
-	return model.Fix{Action: model.Adopt, Text: strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"), Warnings: warnings}
+	lines = append(lines, comment("Then: "+f.tool.apply(f.Address)))
+	return model.Fix{Action: model.Adopt, Text: strings.Join(lines, "\n"), Warnings: warnings}
 }
 
 // place names the block that the edits belong in.
@@ -62,101 +58,63 @@ func (f finding) place() string {
 // defaultPoolNames gives the cluster's attribute for each of its default pool's.
 var defaultPoolNames = map[string]string{"node_config": "node_config", "version": "node_version", "node_locations": "node_locations"}
 
-// edits gives the edits that adopt one target, or none if no config can.
-func (f finding) edits(t *target, all []target) []edit {
+// configPath leads to what a config sets to adopt a target. It is nil where a
+// config cannot, or where naming a key that is already live forces a replacement.
+func (f finding) configPath(t *target) []*schema.Attribute {
 	path := slices.Clone(t.attributes[:t.whole])
 	if f.DeclaredIn == defaultPoolBlock {
 		if path[0] = kinds.Of(model.Cluster).Schema().Child(defaultPoolNames[path[0].Name]); path[0] == nil {
 			return nil
 		}
 	}
-	if !path[len(path)-1].Settable {
+	if !path[len(path)-1].Settable || (t.unreachable() && facts()[f.Kind][dotted(path)].replaces) {
 		return nil
 	}
-	var edits []edit
-	for depth := 1; depth < len(path); depth++ {
-		block := model.Path(dotted(path[:depth]))
-		switch computed, moved := facts()[f.Kind][string(block)].computed, f.cameOrWent(block); {
-		case computed, moved && f.lacks(block):
-			edits = append(edits, f.required(path[:depth])...)
-		case moved && !path[depth-1].Required:
-			return []edit{{path: path[:depth]}}
-		}
-	}
-	value := f.adoptedValue(t, all)
-	if attribute := path[len(path)-1]; attribute.Shape == schema.List && (attribute.Type != schema.Block || t.key != "") {
-		value = inStateOrder(attribute, value, f.declared(model.Path(dotted(path))))
-	}
-	return append(edits, edit{path, value})
+	return path
 }
 
-// required gives what a block that may be new to the config must hold, although it did not change.
-func (f finding) required(block []*schema.Attribute) []edit {
+// edits gives the edits that adopt the targets, ordered by path.
+func (f finding) edits(targets []target) []edit {
+	own, context := map[string]edit{}, map[string]edit{}
+	for i := range targets {
+		path := f.configPath(&targets[i])
+		change := edit{path, f.adoptedValue(&targets[i], targets)}
+		for depth := len(path) - 1; depth > 0; depth-- {
+			block := model.Path(dotted(path[:depth]))
+			switch computed, moved := facts()[f.Kind][string(block)].computed, f.cameOrWent(block); {
+			case computed, moved && f.lacks(block):
+				f.addSiblings(context, path[:depth])
+			case moved && !path[depth-1].Required:
+				change = edit{path: path[:depth]}
+			}
+		}
+		own[dotted(change.path)] = change
+	}
+	maps.Copy(context, own)
 	var edits []edit
-	for _, child := range block[len(block)-1].Children {
-		if path := append(slices.Clip(block), child); child.Required && child.Type != schema.Block {
-			edits = append(edits, edit{path, explicit(child, f.Evidence.LiveValue(model.Path(dotted(path))))})
+	for _, path := range slices.Sorted(maps.Keys(context)) {
+		if len(edits) == 0 || !model.Path(path).Under(model.Path(dotted(edits[len(edits)-1].path))) {
+			edits = append(edits, context[path])
 		}
 	}
 	return edits
 }
 
-func (f finding) adoptedValue(t *target, all []target) any {
-	attribute := t.attributes[t.whole-1]
-	switch {
-	case attribute.Shape == schema.Map && t.Path != t.reported:
-		return f.adoptedMap(t, all)
-	case slices.ContainsFunc(f.Changes, func(c model.Change) bool { return c.Sensitive && c.Path.Under(t.reported) }):
-		return model.Masked
-	case t.reported == "node_config.effective_taints":
-		return f.adoptedTaints(t, all)
-	case t.Path != t.reported:
-		return explicit(attribute, f.Evidence.LiveValue(t.reported))
-	}
-	return explicit(attribute, t.Live)
-}
-
-// adoptedMap is the config's map with every drifted key set to its live value.
-// It is written whole, so that pasting it loses no key.
-func (f finding) adoptedMap(t *target, all []target) any {
-	declared := f.declared(model.Path(dotted(t.attributes[:t.whole])))
-	adopted := model.Tree{}
-	maps.Copy(adopted, model.Object(declared))
-	maps.DeleteFunc(adopted, func(key string, _ any) bool { return strings.HasPrefix(key, "goog-gke") })
-	for _, other := range all {
-		switch {
-		case other.reported != t.reported:
-		case other.Sensitive:
-			adopted[other.key] = model.Masked
-		case other.Live == nil:
-			delete(adopted, other.key)
-		default:
-			adopted[other.key] = other.Live
+// addSiblings completes a block that may be new to the config, where whatever
+// it left out would be refused, or reset to the provider's default.
+func (f finding) addSiblings(edits map[string]edit, block []*schema.Attribute) {
+	for _, child := range block[len(block)-1].Children {
+		path := append(slices.Clip(block), child)
+		name := dotted(path)
+		_, done := edits[name]
+		keepsItsValue := child.Computed || facts()[f.Kind][name].computed
+		if done || !child.Settable || keepsItsValue || (child.Type == schema.Block && !child.Repeated()) {
+			continue
+		}
+		live := f.glimpse(model.Path(name))
+		if child.Required || slices.Contains(onByDefault, child.Name) || (!isEmpty(live) && live != false) {
+			value := explicit(child, f.liveValue(model.Path(name)))
+			edits[name] = edit{path, inStateOrder(child, value, f.declared(model.Path(name)))}
 		}
 	}
-	if declared == model.Masked {
-		adopted["(the other keys)"] = model.Masked
-	}
-	return adopted
-}
-
-// adoptedTaints leaves out the live taints that neither drifted nor are the config's, such as GKE's own.
-func (f finding) adoptedTaints(t *target, all []target) any {
-	wanted := map[string]bool{}
-	for _, taint := range elements(f.declared("node_config.taint")) {
-		wanted[model.GetString(taint, "key")] = true
-	}
-	for _, other := range all {
-		if other.reported == t.reported {
-			wanted[other.key] = true
-			wanted[model.GetString(other.Live, "key")] = true
-		}
-	}
-	var taints []any
-	for _, taint := range elements(f.Evidence.LiveValue(t.reported)) {
-		if wanted[model.GetString(taint, "key")] {
-			taints = append(taints, taint)
-		}
-	}
-	return explicit(t.attributes[t.whole-1], taints)
 }

@@ -72,6 +72,15 @@ func TestAdopt(t *testing.T) {
 			changes{{Path: "database_encryption.key_name", Live: "k"}},
 			"database_encryption {\n  key_name = \"k\"\n  state = \"ENCRYPTED\"\n}", "databaseEncryption.keyName = \"k\"\ndatabaseEncryption.state = \"ENCRYPTED\"",
 		},
+		"and what would fall back to a default": {
+			model.NodePool, `"node_config": [{}]`, `"node_config": {"shielded_instance_config": {"enable_secure_boot": true}}`,
+			changes{{Path: "node_config.shielded_instance_config.enable_secure_boot", Live: true}},
+			"node_config {\n  shielded_instance_config {\n    enable_integrity_monitoring = false\n    enable_secure_boot = true\n  }\n}",
+			"nodeConfig.shieldedInstanceConfig.enableIntegrityMonitoring = false\nnodeConfig.shieldedInstanceConfig.enableSecureBoot = true",
+		},
+		"naming an Azure cluster's annotation would replace it": {
+			model.AzureCluster, "", "", changes{{Path: `effective_annotations["a"]`, Live: "b", Origin: model.FromOutside}}, "", "",
+		},
 		"an attribute that the schema lacks": {
 			model.Cluster, "", "", changes{{Path: `novel_config.some_tags["a"]`, Live: "b"}},
 			"novel_config {\n  some_tags = {\n    \"a\" = \"b\"\n  }\n}", `novelConfig.someTags = {"a": "b"}`,
@@ -114,7 +123,7 @@ func TestAdoptInsideACluster(t *testing.T) {
 	if want := "# In " + clusterAddress + ":\nnode_version = \"1.30\"" + then; fix.Text != want {
 		t.Errorf("got:\n%s\nwant:\n%s", fix.Text, want)
 	}
-	wantWarning(t, fix, "cannot set max_pods_per_node")
+	wantWarning(t, fix, "cannot take on max_pods_per_node")
 }
 
 func TestAdoptingARemovedDefaultLabelPointsAtTheProvider(t *testing.T) {

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -40,11 +41,25 @@ func (f finding) declared(path model.Path) any { return model.Get(f.state(), str
 
 func (f finding) lacks(block model.Path) bool { return model.Object(f.declared(block)) == nil }
 
-// cameOrWent is true for a single block that only one side has.
-func (f finding) cameOrWent(block model.Path) bool {
-	top, _, _ := strings.Cut(string(block), ".")
+// glimpse gives the live value at such a path cheaply. It is for deciding and
+// never for showing, since it may not be masked as fully as liveValue.
+func (f finding) glimpse(path model.Path) any {
+	top, _, _ := strings.Cut(string(path), ".")
 	if _, kept := f.liveBlocks[top]; !kept {
 		f.liveBlocks[top] = f.Evidence.LiveValue(model.Path(top))
 	}
-	return f.lacks(block) != (model.Get(f.liveBlocks, string(block)) == nil)
+	return model.Get(f.liveBlocks, string(path))
+}
+
+// liveValue hides all of a value if any change inside it is secret.
+func (f finding) liveValue(path model.Path) any {
+	if slices.ContainsFunc(f.Changes, func(c model.Change) bool { return c.Sensitive && c.Path.Under(path) }) {
+		return model.Masked
+	}
+	return f.Evidence.LiveValue(path)
+}
+
+// cameOrWent is true for a single block that only one side has.
+func (f finding) cameOrWent(block model.Path) bool {
+	return f.lacks(block) != (f.glimpse(block) == nil)
 }

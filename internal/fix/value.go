@@ -13,6 +13,9 @@ import (
 // chosen even when they are false, and then refuses beside another choice.
 var choiceFlags = []string{"all_namespaces", "no_namespaces", "all_group_kinds", "no_group_kinds"}
 
+// onByDefault are the flags inside blocks that are on unless a config turns them off.
+var onByDefault = []string{"enable_integrity_monitoring", "auto_repair", "auto_upgrade", "enable_resource_consumption_metering"}
+
 // explicit gives the value that a config must hold to mean a live one. The
 // APIs leave zeros out, but a config that does so gets the provider's default.
 func explicit(attribute *schema.Attribute, live any) any {
@@ -39,7 +42,7 @@ func explicit(attribute *schema.Attribute, live any) any {
 // but does to the provider: what the state has keeps its order, and the rest follows.
 func inStateOrder(attribute *schema.Attribute, live, declared any) any {
 	items, isList := live.([]any)
-	if !isList {
+	if !isList || attribute.Shape != schema.List {
 		return live
 	}
 	before, _ := declared.([]any)

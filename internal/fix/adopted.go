@@ -1,0 +1,70 @@
+package fix
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/schema"
+)
+
+// adoptedValue is the whole value that a config needs for one target, given all the others.
+func (f finding) adoptedValue(t *target, all []target) any {
+	attribute := t.attributes[t.whole-1]
+	var value any
+	switch {
+	case t.Path == t.reported:
+		value = t.Live
+	case attribute.Shape == schema.Map:
+		return f.adoptedMap(t, all)
+	default:
+		value = f.liveValue(t.reported)
+	}
+	if taints, isList := value.([]any); isList && t.reported == "node_config.effective_taints" {
+		value = f.adoptedTaints(taints, t, all)
+	}
+	if value = explicit(attribute, value); attribute.Type == schema.Block && t.key == "" { // its order matters to GKE too
+		return value
+	}
+	return inStateOrder(attribute, value, f.declared(model.Path(dotted(t.attributes[:t.whole]))))
+}
+
+// adoptedMap is the config's map with every drifted key set to its live value.
+// It is written whole, so that pasting it loses no key.
+func (f finding) adoptedMap(t *target, all []target) any {
+	declared := f.declared(model.Path(dotted(t.attributes[:t.whole])))
+	adopted := model.Tree{}
+	maps.Copy(adopted, model.Object(declared))
+	maps.DeleteFunc(adopted, func(key string, _ any) bool { return strings.HasPrefix(key, "goog-gke") })
+	for _, other := range all {
+		switch {
+		case other.reported != t.reported:
+		case other.Sensitive:
+			adopted[other.key] = model.Masked
+		case other.Live == nil:
+			delete(adopted, other.key)
+		default:
+			adopted[other.key] = other.Live
+		}
+	}
+	if declared == model.Masked {
+		adopted["(the other keys)"] = model.Masked
+	}
+	return adopted
+}
+
+// adoptedTaints leaves out the live taints that neither drifted nor are the config's, such as GKE's own.
+func (f finding) adoptedTaints(live []any, t *target, all []target) []any {
+	wanted := map[string]bool{}
+	for _, taint := range elements(f.declared("node_config.taint")) {
+		wanted[model.GetString(taint, "key")] = true
+	}
+	for _, other := range all {
+		if other.reported == t.reported {
+			wanted[other.key] = true
+			wanted[model.GetString(other.Live, "key")] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(live), func(taint any) bool { return !wanted[model.GetString(taint, "key")] })
+}
