@@ -138,6 +138,7 @@ func TestExistence(t *testing.T) {
 		{"deleted before its cluster", gone, []logged{remove, do("a", "DeleteCluster", cluster, "")}, "remover"},
 		{"made", extra, []logged{remove, create, setMax("c", 3)}, "maker"},
 		{"made with its cluster", extra, []logged{do("a", "CreateCluster", "projects/shop/locations/us-central1", `{"cluster": {"name": "main", "nodePools": [{"name": "web"}]}}`)}, "a"},
+		{"a default pool", is(model.Unmanaged, model.NodePool, cluster+"/nodePools/default-pool"), []logged{do("a", "CreateCluster", cluster, "")}, "a"},
 		{"another pool made under the cluster's name", is(model.Unmanaged, model.Cluster, cluster), []logged{do("a", "CreateNodePool", cluster, `{"nodePool": {"name": "web"}}`)}, ""},
 		{"a backup is not its plan", is(model.Missing, model.BackupPlan, plan), []logged{do("a", "DeleteBackup", plan+"/backups/b", "")}, ""},
 		{"a plan made under its location", is(model.Unmanaged, model.BackupPlan, plan), []logged{do("a", "CreateBackupPlan", "projects/shop/locations/us-central1", `{"backupPlanId": "daily"}`)}, "a"},

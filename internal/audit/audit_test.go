@@ -3,6 +3,7 @@ package audit
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -53,9 +54,7 @@ func (l logged) entries(id string, at time.Time) []model.Tree {
 		return model.Tree{"timestamp": at.Format(time.RFC3339Nano), "protoPayload": payload, "operation": operation}
 	}
 	payload := model.Tree{"authenticationInfo": model.Tree{"principalEmail": l.by}, "request": tree(l.request), "requestMetadata": model.Tree{"callerSuppliedUserAgent": l.agent}}
-	for key, value := range tree(l.extra) {
-		payload[key] = value
-	}
+	maps.Copy(payload, tree(l.extra))
 	first, outcome := entry(at, payload, model.Tree{"id": id, "first": true}), model.Tree{}
 	switch l.end {
 	case "refused":

@@ -74,7 +74,7 @@ func (c *call) creation(body any) []write {
 	writes := []write{{call: c, resource: c.resource, effect: creates, value: body}}
 	if c.method == "CreateCluster" {
 		pools := model.GetList(body, "nodePools")
-		if len(pools) == 0 && model.Get(body, "initialNodeCount") != nil {
+		if len(pools) == 0 {
 			pools = []any{model.Tree{"name": "default-pool", "config": model.Get(body, "nodeConfig")}}
 		}
 		for _, pool := range pools {

@@ -76,14 +76,32 @@ type lane struct {
 	slots  slots
 	mutex  sync.Mutex
 	resume time.Time
+	// throttledSince is zero unless every recent answer was a rate limit.
+	throttledSince time.Time
 }
 
-func (l *lane) pause(duration time.Duration) {
+// pause holds the lane back. It declines once the service has refused everything
+// for longer than limit, or hundreds of requests would each sit out their pauses.
+func (l *lane) pause(duration, limit time.Duration) bool {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if until := time.Now().Add(duration); until.After(l.resume) {
+	now := time.Now()
+	if l.throttledSince.IsZero() || now.Sub(l.resume) > maxThrottled {
+		l.throttledSince = now
+	}
+	if now.Sub(l.throttledSince) > limit {
+		return false
+	}
+	if until := now.Add(duration); until.After(l.resume) {
 		l.resume = until
 	}
+	return true
+}
+
+func (l *lane) succeeded() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.throttledSince = time.Time{}
 }
 
 func (l *lane) paused() time.Duration {

@@ -103,6 +103,23 @@ func TestAServiceBacksOffTogether(t *testing.T) {
 	})
 }
 
+func TestALastingRateLimitEndsHoweverManyRequestsWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client := New(Options{Base: inProcess(func(w http.ResponseWriter, _ *http.Request) {
+			time.Sleep(100 * time.Millisecond)
+			w.WriteHeader(http.StatusTooManyRequests)
+		})})
+		for range 2 { // a later scan is as patient as the first
+			start := time.Now()
+			failures := flood(t.Context(), client, 1000, "busy")
+			if took := time.Since(start); failures != 1000 || took < maxThrottled || took > 2*maxThrottled {
+				t.Errorf("%d failed in %s", failures, took)
+			}
+			time.Sleep(time.Minute)
+		}
+	})
+}
+
 func TestAnEndedContextKeepsItsKindAndCause(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		cause := errors.New("out of time")

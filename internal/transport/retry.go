@@ -15,6 +15,8 @@ const (
 	maxSilences = 3
 	// maxWaiting outlasts a quota's minute, if a server asks for that much.
 	maxWaiting = 70 * time.Second
+	// maxThrottled is how long a service may refuse everything without saying until when.
+	maxThrottled = 20 * time.Second
 )
 
 // schedule decides, from the last failure, whether and when to try again.
@@ -32,18 +34,20 @@ func (s *schedule) NextBackOff() time.Duration {
 		s.silences++
 	}
 	_, transient := errors.AsType[transientError](s.failure)
-	throttled := false
+	throttled, limit := false, maxThrottled
 	if status, ok := s.failure.(*StatusError); ok { //nolint:errorlint // a wrapped one is from Authorize, which has had its retries
 		transient, throttled = status.transient(), status.Throttled()
-		wait = max(wait, status.retryAfter())
+		if asked := status.retryAfter(); asked > 0 {
+			wait, limit = max(wait, asked), maxWaiting
+		}
 	}
 	if !transient || s.silences == maxSilences || wait > maxWaiting-s.waited {
 		return backoff.Stop
 	}
-	s.waited += wait
-	if throttled {
-		s.lane.pause(wait)
+	if throttled && !s.lane.pause(wait, limit) {
+		return backoff.Stop
 	}
+	s.waited += wait
 	return wait
 }
 
@@ -57,7 +61,9 @@ func (c *Client) retry(ctx context.Context, lane *lane, patience time.Duration, 
 			return struct{}{}, err
 		}
 		defer lane.slots.give()
-		plan.failure = attempt(patience << plan.silences)
+		if plan.failure = attempt(patience << plan.silences); plan.failure == nil {
+			lane.succeeded()
+		}
 		return struct{}{}, plan.failure
 	}, backoff.WithBackOff(plan), backoff.WithMaxTries(maxAttempts), backoff.WithMaxElapsedTime(0))
 
