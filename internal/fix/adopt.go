@@ -28,6 +28,7 @@ func (f finding) adopt() model.Fix {
 			continue
 		}
 		targets = append(targets, t)
+		warnings = append(warnings, f.resized(&t)...)
 		if t.Origin == model.FromProvider && t.Live == nil {
 			warnings = append(warnings, string(t.Path)+" comes from the provider's default or attribution labels: remove it there, or an apply puts it back.")
 		}
@@ -48,7 +49,7 @@ func (f finding) adopt() model.Fix {
 
 // place names the block that the edits belong in.
 func (f finding) place() string {
-	if f.DeclaredIn.Under(inlinePoolBlocks) {
+	if f.within == inlinePoolBlocks {
 		pools := kinds.Of(model.Cluster).Schema().Child(string(inlinePoolBlocks))
 		return "the " + f.tool.spell([]*schema.Attribute{pools}) + " entry " + quote(f.ID.Name()) + " of " + f.Address
 	}
@@ -62,7 +63,7 @@ var defaultPoolNames = map[string]string{"node_config": "node_config", "version"
 // config cannot, or where naming a key that is already live forces a replacement.
 func (f finding) configPath(t *target) []*schema.Attribute {
 	path := slices.Clone(t.attributes[:t.whole])
-	if f.DeclaredIn == defaultPoolBlock {
+	if f.within == defaultPoolBlock {
 		if path[0] = kinds.Of(model.Cluster).Schema().Child(defaultPoolNames[path[0].Name]); path[0] == nil {
 			return nil
 		}

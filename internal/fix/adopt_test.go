@@ -49,6 +49,14 @@ func TestAdopt(t *testing.T) {
 				"control_plane {\n  subnet_ids = [\"c\", \"b\", \"a\"]\n}",
 			`authorization.adminUsers = [{"username": "z"}, {"username": "a"}]` + "\n" + `controlPlane.subnetIds = ["c", "b", "a"]`,
 		},
+		"an exclusion's default scope is spelled out": {
+			model.Cluster, `"maintenance_policy": [{}]`,
+			`"maintenance_policy": {"maintenance_exclusion": [{"exclusion_name": "a", "start_time": "s", "exclusion_options": {}}]}`,
+			changes{{Path: `maintenance_policy.maintenance_exclusion["a"]`}},
+			"maintenance_policy {\n  # in place of every maintenance_exclusion block\n  maintenance_exclusion {\n    exclusion_name = \"a\"\n" +
+				"    exclusion_options {\n      scope = \"NO_UPGRADES\"\n    }\n    start_time = \"s\"\n  }\n}",
+			`maintenancePolicy.maintenanceExclusions = [{"exclusionName": "a", "exclusionOptions": {"scope": "NO_UPGRADES"}, "startTime": "s"}]`,
+		},
 		"the last element went": {
 			model.AWSNodePool, "", "", changes{{Path: `config.taints["a"]`, Declared: model.Tree{"key": "a"}}},
 			"config {\n  # remove every taints block\n}", "# remove config.taints",
@@ -118,8 +126,9 @@ func TestAdoptInsideACluster(t *testing.T) {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 
-	pool.DeclaredIn = "node_config"
-	fix := fixOf(t, model.Adopt, terraformState, pool)
+	pool.ID, pool.Parent = clusterID.Child("nodePools", "default-pool"), clusterID
+	cluster := model.Resource{Kind: model.Cluster, ID: clusterID, Evidence: evidence{declared: tree(t, `"initial_node_count": 3`)}}
+	fix := fixOf(t, model.Adopt, terraformState, cluster, pool)
 	if want := "# In " + clusterAddress + ":\nnode_version = \"1.30\"" + then; fix.Text != want {
 		t.Errorf("got:\n%s\nwant:\n%s", fix.Text, want)
 	}

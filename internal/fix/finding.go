@@ -1,10 +1,12 @@
 package fix
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/gkedrift/gkedrift/internal/display"
 	"github.com/gkedrift/gkedrift/internal/model"
 )
 
@@ -20,20 +22,47 @@ type finding struct {
 	tool tool
 	// holder is the resource at Address: this one, or the cluster that declares this pool.
 	holder *model.Resource
+	// within is the holder's attribute that declares this pool, or "".
+	within model.Path
 	// state and liveBlocks keep what Evidence works out afresh on every call.
 	state      func() model.Tree
 	liveBlocks model.Tree
 }
 
 func (e *estate) finding(resource *model.Resource) finding {
-	f := finding{Resource: resource, tool: e.toolAt(resource.Source), holder: resource, liveBlocks: model.Tree{}}
+	f := finding{Resource: resource, tool: e.toolAt(resource.Source), holder: resource, within: e.within(resource), liveBlocks: model.Tree{}}
 	f.state = sync.OnceValue(func() model.Tree { return resource.Evidence.Declared() })
-	if resource.DeclaredIn != "" {
+	if f.within != "" {
 		if f.holder = e.byID[resource.Parent]; f.holder == nil { // --kind left the cluster out
 			f.holder = &model.Resource{Kind: model.Cluster, ID: resource.Parent}
 		}
 	}
 	return f
+}
+
+// within tells node_pool blocks from a cluster's own node_config. A state lists
+// the default pool under node_pool either way, but only a cluster without such
+// blocks has an initial_node_count.
+func (e *estate) within(pool *model.Resource) model.Path {
+	if !pool.DeclaredIn.Under(inlinePoolBlocks) {
+		return pool.DeclaredIn
+	}
+	cluster := e.byID[pool.Parent]
+	if pool.ID.Name() == "default-pool" && cluster != nil && cluster.Evidence != nil &&
+		model.GetNumber(cluster.Evidence.Declared(), "initial_node_count") > 0 {
+		return defaultPoolBlock
+	}
+	return inlinePoolBlocks
+}
+
+// resized warns of what a manual resize does besides: it rewrites
+// initial_node_count, which cannot be changed in place.
+func (f finding) resized(t *target) []string {
+	if t.Path != "node_count" || reflect.DeepEqual(f.declared("initial_node_count"), f.glimpse("initial_node_count")) {
+		return nil
+	}
+	return []string{"The resize also made initial_node_count " + display.Value(f.liveValue("initial_node_count")) +
+		". If the config sets it, change it to match first, or an apply replaces " + f.casualty() + "."}
 }
 
 // declared gives the state's value at a path that has no keys or indexes.

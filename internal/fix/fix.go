@@ -66,7 +66,7 @@ func newEstate(report *model.Report) *estate {
 		if project := resource.ID.Project(); e.projectSources[project] == "" {
 			e.projectSources[project] = resource.Source
 		}
-		if resource.DeclaredIn.Under(inlinePoolBlocks) {
+		if e.within(resource) == inlinePoolBlocks { // a cluster comes before its pools
 			e.inlinePools[resource.Parent] = true
 		}
 	}

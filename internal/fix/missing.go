@@ -9,8 +9,8 @@ func (f finding) recreate() model.Fix {
 		fix.Warnings = []string{"The new cluster is empty: its workloads and their data do not come back with it."}
 	case f.Kind == model.BackupPlan:
 		fix.Warnings = []string{"The new plan starts with no backups."}
-	case f.DeclaredIn == "" || f.holder.Status == model.Missing:
-	case f.DeclaredIn == defaultPoolBlock:
+	case f.within == "" || f.holder.Status == model.Missing:
+	case f.within == defaultPoolBlock:
 		fix.Replaces = model.ReplacesMaybe
 		fix.Warnings = append([]string{"The default pool is made only with its cluster, so an apply either leaves it missing or " +
 			"replaces the whole cluster. Declare a node pool resource in its place instead."}, f.protections()...)
@@ -26,10 +26,10 @@ func (f finding) recreate() model.Fix {
 func (f finding) forget() model.Fix {
 	fix := model.Fix{Action: model.Forget, Text: f.tool.refresh(f.Address)}
 	switch {
-	case f.DeclaredIn == "" || f.holder.Status == model.Missing:
+	case f.within == "" || f.holder.Status == model.Missing:
 		fix.Text = f.tool.forget(f.Address)
 		fix.Warnings = []string{"Remove the " + f.holder.Kind.Noun() + " from the config too, or the next apply creates it again."}
-	case f.DeclaredIn == defaultPoolBlock:
+	case f.within == defaultPoolBlock:
 		fix.Text = f.tool.apply(f.Address)
 		fix.Warnings = []string{"First set remove_default_node_pool = true on the cluster, and remove its node_config."}
 	default:

@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/gkedrift/gkedrift/internal/display"
@@ -9,7 +8,7 @@ import (
 )
 
 func (f finding) revert() model.Fix {
-	var untouched, conditional []string
+	var untouched, conditional, asides []string
 	byAnswer := map[model.Replaces][]string{}
 	for _, t := range f.targets() {
 		path := string(t.Path)
@@ -17,6 +16,7 @@ func (f finding) revert() model.Fix {
 			untouched = append(untouched, path)
 			continue
 		}
+		asides = append(asides, f.resized(&t)...)
 		answer := f.replaces(&t)
 		byAnswer[answer] = append(byAnswer[answer], path)
 		if f.optional(&t) && !slices.Contains(conditional, string(t.reported)) {
@@ -38,7 +38,7 @@ func (f finding) revert() model.Fix {
 		warn("Reverting ", possible, " may replace "+f.casualty()+": read the plan before you approve it.")
 	}
 	if fix.Replaces != model.ReplacesNo {
-		fix.Warnings = append(fix.Warnings, f.protections()...)
+		fix.Warnings = slices.Concat(fix.Warnings, asides, f.protections())
 	}
 	warn("An apply will not revert ", untouched, ", which the config does not name: use the console or gcloud.")
 	warn("Check that the config sets ", conditional, ": what it leaves out keeps its live value.")
@@ -76,8 +76,8 @@ func (f finding) replacesByValue(t *target) (answer model.Replaces, special bool
 		return model.ReplacesYes, len(added) > 0
 	case "dns_config.additive_vpc_scope_dns_domain":
 		return model.ReplacesYes, f.declared("enable_autopilot") == true
-	case "node_count": // a manual resize also rewrites initial_node_count, which a config may set
-		return model.ReplacesMaybe, !reflect.DeepEqual(f.declared("initial_node_count"), f.Evidence.LiveValue("initial_node_count"))
+	case "node_count":
+		return model.ReplacesMaybe, f.resized(t) != nil
 	}
 	return "", false
 }
@@ -111,7 +111,7 @@ func (f finding) optional(t *target) bool {
 // casualty says what a replacement destroys.
 func (f finding) casualty() string {
 	switch {
-	case f.DeclaredIn != "":
+	case f.within != "":
 		return "the whole cluster, because the pool is declared inside it"
 	case f.Kind.IsCluster() && f.Kind != model.AttachedCluster:
 		return "the cluster, with its pools and workloads"

@@ -28,7 +28,7 @@ func TestRevertSaysWhatAnApplyWouldDo(t *testing.T) {
 		"once forced, in 7.33": {pool, `"deletion_policy": "DELETE"`, "", model.Change{Path: "node_config.machine_type"}, no, "Check that the config sets"},
 		"not in the schema":    {pool, "", "", model.Change{Path: "node_config.novel.size"}, maybe, "may replace"},
 		"forcing block came":   {pool, "", `"placement_policy": {}`, model.Change{Path: "placement_policy.type"}, maybe, "may replace"},
-		"resized by hand":      {pool, `"initial_node_count": 1`, `"initial_node_count": 4`, model.Change{Path: "node_count"}, maybe, "may replace"},
+		"resized by hand":      {pool, `"initial_node_count": 1`, `"initial_node_count": 4`, model.Change{Path: "node_count"}, maybe, "made initial_node_count 4"},
 		"turned on for good":   {cluster, "", "", model.Change{Path: "enable_fqdn_network_policy", Live: true}, yes, "the cluster, with its pools"},
 		"turned off":           {cluster, "", "", model.Change{Path: "enable_fqdn_network_policy", Declared: true}, no, ""},
 		"beta API added":       {cluster, "", "", model.Change{Path: "enable_k8s_beta_apis.enabled_apis", Live: []any{"a"}}, yes, "replaces"},

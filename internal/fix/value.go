@@ -32,6 +32,8 @@ func explicit(attribute *schema.Attribute, live any) any {
 		return false
 	case attribute.Required && attribute.Type == schema.Number:
 		return 0.0
+	case attribute.Required && attribute.Name == "scope": // of a maintenance exclusion
+		return "NO_UPGRADES"
 	case attribute.Required:
 		return ""
 	}
