@@ -1,0 +1,129 @@
+//go:build oracle
+
+package oracle
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/gkedrift/gkedrift/internal/demo"
+	"github.com/gkedrift/gkedrift/internal/fakeapi"
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+// specimen is a resource of the demo estate, with a config that agrees with it.
+type specimen struct {
+	id     model.ID
+	config string
+}
+
+func readSpecimens(t *testing.T) map[string]specimen {
+	t.Helper()
+	archive, err := txtar.ParseFile("testdata/specimens.txtar")
+	check(t, err)
+	specimens := map[string]specimen{}
+	for _, file := range archive.Files {
+		id, config, _ := strings.Cut(string(file.Data), "\n")
+		specimens[file.Name] = specimen{model.ParseID(strings.TrimPrefix(id, "# ")), config}
+	}
+	return specimens
+}
+
+// trial changes one field of a specimen. Each has a copy of the specimen's
+// project to itself, so that one run of tofu serves them all.
+type trial struct {
+	specimen
+	name   string
+	fields []string
+	value  any
+	// quiet and expected are the marks that testdata/changes.txt explains.
+	quiet, expected bool
+	// address is the one that gkedrift's import block chose.
+	address string
+}
+
+// readTrials returns the trials, and an estate that holds their projects untouched.
+func readTrials(t *testing.T) ([]*trial, fakeapi.Estate) {
+	t.Helper()
+	text, err := os.ReadFile("testdata/changes.txt")
+	check(t, err)
+	specimens, original := readSpecimens(t), demo.Estate(time.Now())
+	bodies, err := json.Marshal(original.Resources)
+	check(t, err)
+	estate := fakeapi.Estate{Projects: map[string]string{}, Resources: map[string]model.Tree{}}
+	var trials []*trial
+	for line := range strings.Lines(string(text)) {
+		line, quiet := strings.CutPrefix(strings.TrimSpace(line), "quiet ")
+		line, expected := strings.CutPrefix(line, "expected ")
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		words := strings.SplitN(line, " ", 3)
+		source := specimens[words[0]]
+		project, number := fmt.Sprintf("trial-%03d", len(trials)), fmt.Sprintf("100000000%03d", len(trials))
+		rename := strings.NewReplacer(source.id.Project(), project, original.Projects[source.id.Project()], number).Replace
+		estate.Projects[project] = number
+		check(t, json.Unmarshal([]byte(rename(string(bodies))), &estate.Resources))
+
+		trial := &trial{
+			specimen: specimen{source.id.InProject(project), rename(source.config)},
+			name:     words[0] + " " + words[1], fields: strings.Split(words[1], ","), quiet: quiet, expected: expected,
+		}
+		check(t, json.Unmarshal([]byte(rename(words[2])), &trial.value))
+		trials = append(trials, trial)
+	}
+	return trials, estate
+}
+
+// change edits the estate.
+func (tr *trial) change(estate fakeapi.Estate) {
+	for _, field := range tr.fields {
+		object, names := tr.body(estate), strings.Split(field, ".")
+		last := names[len(names)-1]
+		for _, name := range names[:len(names)-1] {
+			object = model.Object(object[name])
+		}
+		if object[last] = tr.value; tr.value == nil {
+			delete(object, last)
+		}
+	}
+}
+
+// body finds the object that holds the trial's fields.
+func (tr *trial) body(estate fakeapi.Estate) model.Tree {
+	byID := func(id model.ID) model.Tree {
+		for _, service := range []string{"container", "gkehub", "gkebackup", "gkemulticloud"} {
+			if body := estate.Resources[service+"/"+string(id)]; body != nil {
+				return body
+			}
+		}
+		return nil
+	}
+	if body := byID(tr.id); body != nil {
+		return body
+	}
+	for _, pool := range model.GetList(byID(tr.id.Owner()), "nodePools") {
+		switch {
+		case model.GetString(pool, "name") != tr.id.Name():
+		case tr.fields[0] == "targetSize":
+			return estate.Resources["compute/"+model.GroupKey(model.GetList(pool, "instanceGroupUrls")[0].(string))]
+		default:
+			return model.Object(pool)
+		}
+	}
+	feature := byID(model.NewID(tr.id.Project(), "global", "features", tr.id.Name()))
+	member := tr.id.Owner().InProject(estate.Projects[tr.id.Project()])
+	return model.Object(model.GetObject(feature, "membershipSpecs")[string(member)])
+}
+
+// resourceBlock wraps a body for the resource at address.
+func resourceBlock(address, body string) string {
+	typ, name, _ := strings.Cut(address, ".")
+	return fmt.Sprintf("resource %q %q {\n%s}\n", typ, name, body)
+}
