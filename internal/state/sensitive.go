@@ -128,11 +128,7 @@ func holdsSecret(value any) bool {
 			}
 		}
 	case []any:
-		for _, child := range value {
-			if holdsSecret(child) {
-				return true
-			}
-		}
+		return slices.ContainsFunc(value, holdsSecret)
 	}
 	return false
 }

@@ -146,16 +146,18 @@ func (l *Loader) foundFile(name string, origin origin) target {
 }
 
 func (l *Loader) glob(pattern string) (targets []target) {
-	options := []doublestar.GlobOption{doublestar.WithFailOnIOErrors()}
+	var options []doublestar.GlobOption
 	if strings.Contains(pattern, "**") { // links may lead in a circle
 		options = append(options, doublestar.WithNoFollow())
 	}
-	matches, err := doublestar.FilepathGlob(pattern, options...)
+	matches, err := doublestar.FilepathGlob(pattern, append(options, doublestar.WithFailOnIOErrors())...)
 	if errors.Is(err, doublestar.ErrBadPattern) {
 		err = model.Problem{Message: "is neither a file nor a valid glob", Cure: "check the path, and close each [ and {"}
 	}
 	if err != nil {
-		return []target{failed(pattern, err)}
+		// An unreadable folder is reported, and the others are still read.
+		targets = append(targets, failed(pattern, err))
+		matches, _ = doublestar.FilepathGlob(pattern, options...)
 	}
 	slices.Sort(matches)
 	start, _ := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(pattern)))

@@ -41,6 +41,9 @@ func dataFolders(folder string) []string {
 // pointerIn returns the path of a folder's backend pointer, or "".
 func pointerIn(folder string) string {
 	for _, data := range dataFolders(folder) {
+		if _, err := os.Stat(data); err != nil {
+			continue
+		}
 		pointer := filepath.Join(data, stateFile)
 		if info, err := os.Stat(pointer); errors.Is(err, os.ErrPermission) || err == nil && info.Mode().IsRegular() {
 			return pointer

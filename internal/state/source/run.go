@@ -171,10 +171,11 @@ func (r *run) conclude() (model.Estate, error) {
 	for _, problems := range [][]model.Problem{estate.Errors, estate.Warnings, r.skipped} {
 		slices.SortStableFunc(problems, func(a, b model.Problem) int { return cmp.Compare(a.Source, b.Source) })
 	}
+	interrupted := r.ctx.Err() != nil // the stack that the passphrase fits may be unread
 	switch {
 	case len(estate.States) == 0:
 		return *estate, r.whyNoState()
-	case fits || len(misfits) == 0 || r.ctx.Err() != nil:
+	case fits || len(misfits) == 0 || interrupted:
 		return *estate, nil
 	case len(misfits) == 1:
 		return *estate, misfits[0]

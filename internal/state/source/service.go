@@ -58,10 +58,10 @@ func (s service) object(ctx context.Context, address, want string) (answer model
 }
 
 func (s service) explain(err error) error {
-	switch status := transport.Status(err); {
-	case status == http.StatusNotFound:
+	switch status := transport.Status(err); status {
+	case http.StatusNotFound:
 		return errNoStateYet
-	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+	case http.StatusUnauthorized, http.StatusForbidden:
 		return model.Problem{Message: fmt.Sprintf("permission denied (HTTP %d %s)", status, http.StatusText(status)), Cure: s.loginCure}
 	}
 	return err
