@@ -60,7 +60,7 @@ type Attribute struct {
 	// Since is the oldest provider version that the digest saw it in.
 	Since string
 
-	Children []*Attribute
+	Children             []*Attribute
 	byName, byPulumiName map[string]*Attribute
 }
 

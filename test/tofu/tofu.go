@@ -34,7 +34,8 @@ type Folder struct {
 	Dir string
 	// Env is the whole environment of a run. It inherits no credentials and no
 	// settings, and serves gkedrift as well.
-	Env []string
+	Env             []string
+	ProviderVersion string
 
 	program, mirror string
 }
@@ -51,8 +52,8 @@ func New(dir, apiURL string) (*Folder, error) {
 		return nil, err
 	}
 	home := filepath.Join(dir, ".home")
-	f := &Folder{Dir: dir, program: program, mirror: filepath.Join(home, "plugins")}
-	platform := filepath.Join(f.mirror, "registry.opentofu.org", "hashicorp", "google", versionOf(provider), runtime.GOOS+"_"+runtime.GOARCH)
+	f := &Folder{Dir: dir, ProviderVersion: versionOf(provider), program: program, mirror: filepath.Join(home, "plugins")}
+	platform := filepath.Join(f.mirror, "registry.opentofu.org", "hashicorp", "google", f.ProviderVersion, runtime.GOOS+"_"+runtime.GOARCH)
 	if err := os.MkdirAll(platform, 0o755); err != nil {
 		return nil, err
 	}

@@ -29,17 +29,21 @@ func apiBodies(module string) (map[string]node, error) {
 		if kind.Discovery.File == "" {
 			continue
 		}
-		data, err := os.ReadFile(filepath.Join(module, kind.Discovery.File))
+		document, err := readDiscovery(filepath.Join(module, kind.Discovery.File))
 		if err != nil {
-			return nil, err
-		}
-		var document discoveryDocument
-		if err := json.Unmarshal(data, &document); err != nil {
 			return nil, fmt.Errorf("%s: %w", kind.Discovery.File, err)
 		}
 		bodies[string(kind.Name)] = document.node(discoverySchema{Ref: kind.Discovery.Schema})
 	}
 	return bodies, nil
+}
+
+func readDiscovery(file string) (document discoveryDocument, err error) {
+	data, err := os.ReadFile(file)
+	if err == nil {
+		err = json.Unmarshal(data, &document)
+	}
+	return document, err
 }
 
 func (d discoveryDocument) node(s discoverySchema) node {

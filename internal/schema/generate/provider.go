@@ -1,12 +1,17 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
-	"io"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
 
 	"github.com/gkedrift/gkedrift/internal/kinds"
 	"github.com/gkedrift/gkedrift/internal/schema"
+	"github.com/gkedrift/gkedrift/test/tofu"
 )
 
 type providerBlock struct {
@@ -22,13 +27,37 @@ type providerBlock struct {
 	} `json:"block_types"`
 }
 
-func providerResources(input io.Reader, version string) (map[string]node, error) {
+// askProvider runs tofu with a proxy that refuses everything: a schema needs no network.
+func askProvider() (document []byte, version string, err error) {
+	ctx := context.Background()
+	proxy := httptest.NewServer(http.NotFoundHandler())
+	defer proxy.Close()
+	dir, err := os.MkdirTemp("", "gkedrift-schema")
+	if err != nil {
+		return nil, "", err
+	}
+	defer os.RemoveAll(dir)
+	folder, err := tofu.New(dir, proxy.URL)
+	if err != nil {
+		return nil, "", err
+	}
+	if err := errors.Join(folder.Write("main.tf", `provider "google" {}`), folder.Init(ctx)); err != nil {
+		return nil, "", err
+	}
+	if kinds.CompareVersions(folder.ProviderVersion, schema.ProviderVersion()) < 0 {
+		return nil, "", fmt.Errorf("its file name gives version %s, which is older than the digest's %s", folder.ProviderVersion, schema.ProviderVersion())
+	}
+	document, err = folder.Run(ctx, "providers", "schema", "-json")
+	return document, folder.ProviderVersion, err
+}
+
+func providerResources(input []byte, version string) (map[string]node, error) {
 	var document struct {
 		Providers map[string]struct {
 			Resources map[string]struct{ Block providerBlock } `json:"resource_schemas"`
 		} `json:"provider_schemas"`
 	}
-	if err := json.NewDecoder(input).Decode(&document); err != nil {
+	if err := json.Unmarshal(input, &document); err != nil {
 		return nil, err
 	}
 	resources := map[string]node{}

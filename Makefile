@@ -1,0 +1,43 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+LINT_VERSION := v2.12.2
+LINT := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+FUZZTIME ?= 20s
+
+.PHONY: build demo test lint soak fuzz oracle bench schema screenshot dist
+
+build: ## bin/gkedrift
+	CGO_ENABLED=0 go build -ldflags '-s -w -X github.com/gkedrift/gkedrift/internal/cli.build=$(VERSION)' -o bin/gkedrift ./cmd/gkedrift
+
+demo: build ## the explorer on the embedded estate; with no terminal its findings give status 2
+	bin/gkedrift --demo || [ $$? -eq 2 ]
+
+test:
+	go test ./...
+
+lint: $(LINT)
+	$(LINT) run --build-tags oracle ./...
+	go vet -tags oracle ./...
+
+$(LINT):
+	GOBIN='$(CURDIR)/$(@D)' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+soak: ## 1,000 scans with injected faults; the race detector needs a C compiler
+	go test -race -count=1 -timeout 30m -v -run TestSoak ./internal/scan -scans 1000
+
+fuzz:
+	grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' internal | sed 's|/[^/]*:func | |' | while read -r package target; do \
+		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) "./$$package" || exit; \
+	done
+
+oracle: ## needs OpenTofu and the Google provider
+	go test -tags oracle -count=1 -timeout 30m ./test/oracle
+
+bench: build
+	go run ./test/bench -binary bin/gkedrift
+
+schema: ## rewrites the digests from the installed provider
+	go mod download google.golang.org/api
+	go run ./internal/schema/generate -api-module "$$(go list -m -f '{{.Dir}}' google.golang.org/api)"
+
+dist: ## needs GoReleaser
+	goreleaser release --snapshot --clean

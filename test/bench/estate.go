@@ -1,0 +1,108 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gkedrift/gkedrift/internal/fakeapi"
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+// template is one cluster with three pools, a membership, two fleet features
+// and a backup plan, as the API answers and as provider 7.33 records it.
+//
+//go:embed cluster.json.gz
+var template []byte
+
+const (
+	clustersPerProject = 5
+	// Every 20th cluster has a pool whose maximum was raised by hand.
+	driftEvery = 20
+)
+
+func projectName(index int) string { return fmt.Sprintf("shop-%04d", index) }
+
+// writeEstate writes a state for each project under dir/states and, for
+// OpenTofu's sake, a small estate as one state too. It returns the live side.
+func writeEstate(dir string, projects int) fakeapi.Estate {
+	text := string(try(io.ReadAll(try(gzip.NewReader(bytes.NewReader(template))))))
+	live := fakeapi.Estate{Projects: map[string]string{}, Resources: map[string]model.Tree{}}
+	var whole []any
+	for p := range projects {
+		declared := map[string]any{}
+		for c := range clustersPerProject {
+			name := fmt.Sprintf("gke-%03d", c)
+			var part struct {
+				State struct{ Resources []model.Tree }
+				Live  fakeapi.Estate
+			}
+			names := strings.NewReplacer("tpl-project", projectName(p), "999999999999", strconv.Itoa(700000000000+p), "tpl-cluster", name)
+			must(json.Unmarshal([]byte(names.Replace(text)), &part))
+			for _, resource := range part.State.Resources {
+				resource["name"] = projectName(p) + "-" + model.GetString(resource, "name")
+				declared[fmt.Sprint(resource["type"], resource["name"])] = resource
+			}
+			if (p*clustersPerProject+c)%driftEvery == 0 {
+				cluster := part.Live.Resources["container/"+string(model.NewID(projectName(p), "us-central1", "clusters", name))]
+				model.GetObject(model.GetList(cluster, "nodePools")[1], "autoscaling")["maxNodeCount"] = 50
+			}
+			merge(live, part.Live)
+		}
+		var resources []any
+		for _, key := range slices.Sorted(maps.Keys(declared)) {
+			resources = append(resources, declared[key])
+		}
+		writeState(filepath.Join(dir, "states", projectName(p)+".tfstate"), resources)
+		if projects <= smallEstate {
+			whole = append(whole, resources...)
+		}
+	}
+	writeState(filepath.Join(dir, "terraform.tfstate"), whole)
+	return live
+}
+
+// merge lets a project's clusters share its features.
+func merge(estate, part fakeapi.Estate) {
+	maps.Copy(estate.Projects, part.Projects)
+	for key, body := range part.Resources {
+		if shared := estate.Resources[key]; shared != nil {
+			maps.Copy(model.GetObject(shared, "membershipSpecs"), model.GetObject(body, "membershipSpecs"))
+		} else {
+			estate.Resources[key] = body
+		}
+	}
+}
+
+func writeState(file string, resources []any) {
+	state := model.Tree{"version": 4, "terraform_version": "1.11.5", "serial": 1, "lineage": filepath.Base(file), "resources": resources}
+	must(os.MkdirAll(filepath.Dir(file), 0o755))
+	must(os.WriteFile(file, try(json.MarshalIndent(state, "", "  ")), 0o644))
+}
+
+// writePadded copies a state with resources of another type in front, until it has the given size.
+func writePadded(file, original string, size int) {
+	head, tail, _ := strings.Cut(string(try(os.ReadFile(original))), `"resources": [`)
+	handle := try(os.Create(file))
+	out := bufio.NewWriter(handle)
+	written := try(out.WriteString(head + `"resources": [`))
+	for i := 0; written < size; i++ {
+		written += try(fmt.Fprintf(out, `{"mode": "managed", "type": "google_dns_record_set", "name": "r%d", "instances": [{"attributes": {"ttl": 300, "rrdatas": [%s"last"]}}]},`+"\n",
+			i, strings.Repeat(`"192.0.2.1", `, 60)))
+	}
+	try(out.WriteString(tail))
+	must(out.Flush())
+	must(handle.Close())
+}

@@ -1,0 +1,88 @@
+//go:build unix
+
+// Command bench measures gkedrift, OpenTofu and the bare list calls in one run,
+// against the fake API with 100 ms of latency. It prints a Markdown table.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"path/filepath"
+	"runtime"
+)
+
+// The estates' sizes, in projects.
+const (
+	smallEstate = 20
+	largeEstate = 200
+	hugeEstate  = 2000
+)
+
+func main() {
+	log.SetFlags(0)
+	binary := flag.String("binary", "bin/gkedrift", "the gkedrift to measure")
+	runs := flag.Int("runs", 3, "how many runs each median is taken from")
+	dir := flag.String("serve", "", "only write an estate to this folder, and serve it until standard input ends")
+	projects := flag.Int("projects", largeEstate, "the size of the estate to serve")
+	flag.Parse()
+	if *dir != "" {
+		serve(*dir, *projects)
+		return
+	}
+
+	fmt.Printf("%s/%s, %d cores, median of %d runs\n\n| measure | result |\n| --- | --- |\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *runs)
+	gkedrift := try(filepath.Abs(*binary))
+	smaller := measureSmall(gkedrift, *runs)
+	for _, projects := range []int{largeEstate, hugeEstate} {
+		s := openSite(projects)
+		scan := s.scanAgainstFloor(gkedrift, *runs)
+		row("ten times the estate before", "%.1f× the time, %.1f× the memory", scan.seconds/smaller.seconds, scan.megabytes/smaller.megabytes)
+		smaller = scan
+		s.close()
+	}
+}
+
+func measureSmall(gkedrift string, runs int) sample {
+	s := openSite(smallEstate)
+	defer s.close()
+	row("`--version`", "%.0f ms", 1000*median(runs, func() sample { return versionTime(gkedrift) }).seconds)
+	row("the explorer's first frame", "%.0f ms", 1000*median(runs, func() sample { return s.firstFrame(gkedrift) }).seconds)
+	padded := median(runs, func() sample { return s.scan(gkedrift, "padded.json", 1) })
+	row("a 200 MB state, mostly other types", "%.2f s, %.0f MB", padded.seconds, padded.megabytes)
+
+	scan := s.scanAgainstFloor(gkedrift, runs)
+	const peerRow = "the same by `tofu plan -refresh-only -parallelism=50`"
+	if refresh, err := s.refresher(); err != nil {
+		row(peerRow, "not measured: %v", err)
+	} else {
+		peer := median(runs, refresh)
+		row(peerRow, "%.1f s, %d requests: gkedrift is %.0f× faster", peer.seconds, peer.requests, peer.seconds/scan.seconds)
+	}
+	return scan
+}
+
+func (s site) scanAgainstFloor(gkedrift string, runs int) sample {
+	floor := median(runs, s.floor)
+	scan := median(runs, func() sample { return s.scan(gkedrift, "states", s.projects) })
+	row(fmt.Sprintf("%d clusters in %d projects", s.projects*clustersPerProject, s.projects),
+		"%.2f s, %.0f MB, %.1f requests a project: %.2f× the floor of %.2f s",
+		scan.seconds, scan.megabytes, float64(scan.requests)/float64(s.projects), scan.seconds/floor.seconds, floor.seconds)
+	return scan
+}
+
+func row(measure, format string, values ...any) {
+	fmt.Printf("| %s | %s |\n", measure, fmt.Sprintf(format, values...))
+}
+
+// must ends the run: a benchmark has nothing to recover to.
+func must(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func try[T any](value T, err error) T {
+	must(err)
+	return value
+}
