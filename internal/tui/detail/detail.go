@@ -1,0 +1,135 @@
+// Package detail writes the pages of the explorer's detail pane.
+package detail
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/gkedrift/gkedrift/internal/display"
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/tui/paint"
+	"github.com/gkedrift/gkedrift/internal/tui/tree"
+)
+
+// Tab is one of the pages about a row.
+type Tab int
+
+// The tabs, in the order shown.
+const (
+	Changes Tab = iota
+	Who
+	Timeline
+	Health
+	Fix
+	Raw
+)
+
+// Tabs names them.
+var Tabs = []string{Changes: "Changes", Who: "Who", Timeline: "Timeline", Health: "Health", Fix: "Fix", Raw: "Raw"}
+
+// listLimit bounds the lists that merely sum up rows of the tree.
+const listLimit = 50
+
+// Subject is what a page is about.
+type Subject struct {
+	Estate *tree.Estate
+	Node   *tree.Node
+	// ShowAll includes GKE's own changes and ignored ones.
+	ShowAll bool
+	// Histories holds the projects read so far. It is nil when none can be.
+	Histories map[string]model.History
+	Now       time.Time
+}
+
+type writer struct {
+	*paint.Page
+	Subject
+}
+
+// Write makes a tab's page.
+func Write(tab Tab, subject Subject, width int) *paint.Page {
+	w := writer{&paint.Page{Width: width}, subject}
+	switch {
+	case tab == Timeline:
+		w.timeline()
+	case tab == Health:
+		w.health()
+	case tab == Who:
+		w.who()
+	case subject.Node.Resource == nil && tab == Changes:
+		w.overview()
+	case subject.Node.Resource == nil:
+		w.say("This row holds several resources. Move to one of them.")
+	case tab == Changes:
+		w.resource(subject.Node.Resource)
+	case tab == Fix:
+		w.fixes(subject.Node.Resource)
+	default:
+		w.raw(subject.Node.Resource)
+	}
+	return w.Page
+}
+
+// Title names a row in full, with its verdict.
+func Title(node *tree.Node, compared bool) paint.Line {
+	r := node.Resource
+	switch {
+	case node.Role == tree.Project:
+		return paint.Line{paint.Plain.Of("project "), paint.Strong.Of(node.Name)}
+	case node.Role == tree.AbsentCluster:
+		return paint.Line{paint.Plain.Of("cluster "), paint.Strong.Of(node.Name)}
+	case r == nil:
+		return paint.Line{paint.Strong.Of(node.Name)}
+	}
+	parts := []paint.Line{{paint.Plain.Of(r.Kind.Noun() + " "), paint.Strong.Of(r.ID.Name())}}
+	if compared {
+		mark := paint.Status(r.Status)
+		parts = append(parts, paint.Line{mark.Tone.Of(mark.Word)})
+	}
+	if r.Status.IsFinding() {
+		parts = append(parts, paint.Line{paint.Severity(r.Severity)})
+	}
+	return paint.Join(paint.Muted.Of(" · "), parts...)
+}
+
+// Name is a resource's kind and name, after its cluster's if it has one.
+func Name(r *model.Resource) paint.Line {
+	name := r.ID.Name()
+	if r.Cluster != "" {
+		name = r.Cluster.Name() + "/" + name
+	}
+	return paint.Line{paint.Muted.Of(ShortNoun(r.Kind) + " "), paint.Plain.Of(name)}
+}
+
+// ShortNoun is a kind as it reads in a list.
+func ShortNoun(kind model.Kind) string {
+	switch {
+	case kind.IsPool():
+		return "pool"
+	case kind == model.FeatureMembership:
+		return "feature"
+	}
+	return kind.Noun()
+}
+
+func (w writer) say(text string) { w.Add(paint.Muted.Of(text)) }
+
+func (w writer) more(total int) {
+	if total > listLimit {
+		w.say(fmt.Sprintf("and %d more, in the list", total-listLimit))
+	}
+}
+
+// when gives a time in UTC, as Google's logs do, and its age.
+func (w writer) when(at time.Time) string {
+	return at.UTC().Format("2006-01-02 15:04 UTC") + ", " + display.Age(w.Now.Sub(at)) + " ago"
+}
+
+func (w writer) problem(sign paint.Span, problem model.Problem) {
+	cure := problem.Cure
+	problem.Cure = ""
+	w.Hang(paint.Line{sign, paint.Space(1)}, paint.Plain.Of(problem.Error()))
+	if cure != "" {
+		w.Hang(paint.Line{paint.Accent.Of("  → ")}, paint.Plain.Of(cure))
+	}
+}

@@ -1,0 +1,60 @@
+package detail
+
+import (
+	"strings"
+
+	"github.com/gkedrift/gkedrift/internal/display"
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/tui/paint"
+)
+
+var fixTitles = map[model.FixAction][2]string{
+	model.Revert:   {"Revert", "make the cloud agree with the config"},
+	model.Adopt:    {"Adopt", "make the config agree with the cloud"},
+	model.Import:   {"Import", "bring it under management"},
+	model.Recreate: {"Recreate", "create it again"},
+	model.Forget:   {"Forget", "remove it from the state"},
+}
+
+func (w writer) fixes(r *model.Resource) {
+	if len(r.Fixes) == 0 {
+		w.say("There is no fix to offer.")
+	}
+	for _, fix := range r.Fixes {
+		w.fix(fix)
+	}
+	for _, link := range [][2]string{{"Cloud console", r.Links.Console}, {"Logs Explorer", r.Links.Logs}} {
+		if title, url := link[0], display.Safe(link[1]); url != "" {
+			w.Gap()
+			w.Item(paint.Item{Noun: title + " link", Text: url}, func() {
+				w.Add(paint.Strong.Of(title))
+				w.Add(paint.Muted.Of(url))
+			})
+		}
+	}
+}
+
+func (w writer) fix(fix model.Fix) {
+	// The clipboard gets what the screen shows: it is pasted into a terminal too.
+	lines := strings.Split(strings.TrimRight(fix.Text, "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = display.Safe(line)
+	}
+	w.Gap()
+	w.Item(paint.Item{Noun: string(fix.Action) + " text", Text: strings.Join(lines, "\n")}, func() {
+		title := fixTitles[fix.Action]
+		w.Add(paint.Strong.Of(title[0]), paint.Muted.Of("  "+title[1]))
+		switch fix.Replaces {
+		case model.ReplacesYes:
+			w.Add(paint.Banner.Of(" ! REPLACES the resource "))
+		case model.ReplacesMaybe:
+			w.Add(paint.Warning.Of("! may replace the resource"))
+		}
+		for _, warning := range fix.Warnings {
+			w.Hang(paint.Line{paint.Warning.Of("! ")}, paint.Warning.Of(warning))
+		}
+		for _, line := range lines {
+			w.Add(paint.Accent.Of(line))
+		}
+	})
+}

@@ -1,0 +1,146 @@
+package detail
+
+import (
+	"slices"
+
+	"github.com/gkedrift/gkedrift/internal/display"
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/tui/paint"
+	"github.com/gkedrift/gkedrift/internal/tui/tree"
+)
+
+// overview is the page of a row that is not itself a resource.
+func (w writer) overview() {
+	node := w.Node
+	if node.Role == tree.Group {
+		w.group()
+		return
+	}
+	if node.Role == tree.AbsentCluster {
+		w.Add(paint.Plain.Of("These resources name a cluster that is not in the report. It is gone, or lies outside what was read."))
+		w.Field("id", string(node.ID))
+		w.Gap()
+	}
+	if w.Estate.Compared {
+		w.statusCounts()
+	} else {
+		w.say(nothingCompared)
+	}
+	for _, problem := range w.Estate.Report.Errors {
+		if node.Role == tree.Project && problem.Project == node.Name {
+			w.Gap()
+			w.problem(paint.Alarm.Of("?"), problem)
+		}
+	}
+	w.findingsBelow()
+}
+
+func (w writer) statusCounts() {
+	counts := map[model.Status]int{}
+	for node := range w.Node.All() {
+		if node.Resource != nil {
+			counts[node.Resource.Status]++
+		}
+	}
+	parts := []paint.Line{{paint.Strong.Of(display.Count(w.Node.Tally.Resources, "resource"))}}
+	for _, status := range model.Statuses {
+		if counts[status] > 0 {
+			parts = append(parts, paint.Line{paint.Status(status).Counted(counts[status])})
+		}
+	}
+	w.Lines = append(w.Lines, paint.Flow(w.Width, parts...)...)
+}
+
+func (w writer) findingsBelow() {
+	var findings []*model.Resource
+	for node := range w.Node.All() {
+		if node != w.Node && node.Resource != nil && node.Resource.Status.IsFinding() {
+			findings = append(findings, node.Resource)
+		}
+	}
+	if len(findings) == 0 {
+		return
+	}
+	w.Heading(display.Count(len(findings), "finding") + " below")
+	for _, r := range findings[:min(len(findings), listLimit)] {
+		what := string(r.Status)
+		if r.Status == model.Drifted {
+			what = display.Count(len(r.Drift()), "change")
+		}
+		w.Hang(paint.Line{paint.Severity(r.Severity)}.Pad(gradeWidth), append(Name(r), paint.Muted.Of("  "+what))...)
+	}
+	w.more(len(findings))
+}
+
+// group gives each distinct pair of values once, with the resources that have it.
+func (w writer) group() {
+	members := w.Node.Children
+	var order []string
+	alike := map[string][]*tree.Node{}
+	for _, member := range members[:min(len(members), listLimit)] {
+		key := ""
+		if change := member.Change; change != nil {
+			key = display.Value([]any{change.Declared, change.Live, change.Reason})
+		}
+		if !slices.Contains(order, key) {
+			order = append(order, key)
+		}
+		alike[key] = append(alike[key], member)
+	}
+	w.Heading(display.Count(len(members), "resource"))
+	for _, key := range order {
+		if change := alike[key][0].Change; change != nil {
+			w.Gap()
+			w.values(0, change)
+			if change.Reason != "" {
+				w.say(change.Reason)
+			}
+		}
+		for _, member := range alike[key] {
+			w.Indent(2, append(Name(member.Resource), paint.Muted.Of("  "+member.ID.Project()+" "+member.ID.Location()))...)
+		}
+	}
+	w.more(len(members))
+}
+
+func (w writer) health() {
+	var unwell []*model.Resource
+	healthy := 0
+	for node := range w.Node.All() {
+		switch r := node.Resource; {
+		case r == nil:
+		case node == w.Node && r.Health == nil:
+			w.say("Its health is not known: it was not seen live.")
+		case node == w.Node:
+			w.condition(r.Health)
+		case r.Health == nil:
+		case r.Health.State == model.Healthy:
+			healthy++
+		default:
+			unwell = append(unwell, r)
+		}
+	}
+	for _, r := range unwell[:min(len(unwell), listLimit)] {
+		w.Gap()
+		w.Add(Name(r)...)
+		w.condition(r.Health)
+	}
+	w.more(len(unwell))
+	if healthy > 0 {
+		w.Gap()
+		w.say(display.Count(healthy, "healthy resource") + " below")
+	}
+	if len(w.Lines) == 0 {
+		w.say("Nothing here was seen live.")
+	}
+}
+
+func (w writer) condition(health *model.Health) {
+	mark := paint.Line{paint.Health(health.State).Span(), paint.Space(1)}.Pad(gradeWidth + 1)
+	if len(health.Messages) == 0 {
+		w.Add(mark...)
+	}
+	for _, message := range health.Messages {
+		w.Hang(mark, paint.Plain.Of(message))
+	}
+}

@@ -1,0 +1,122 @@
+package detail
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gkedrift/gkedrift/internal/display"
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/tui/paint"
+	"github.com/gkedrift/gkedrift/internal/tui/tree"
+)
+
+// Scan appends what a scan could not read, with the cures, and then what it did read.
+func Scan(page *paint.Page, estate *tree.Estate, now time.Time) {
+	w := writer{page, Subject{Estate: estate, Now: now}}
+	report := estate.Report
+	if len(report.Errors) > 0 {
+		w.Heading("Could not be read", paint.Muted.Of("  what this hides is unknown, not fine"))
+	} else {
+		w.Gap()
+		w.Add(paint.Good.Of("✓ "), paint.Plain.Of("Everything in scope was read."))
+	}
+	for _, problem := range report.Errors {
+		w.problem(paint.Alarm.Of("?"), problem)
+	}
+	if len(report.Warnings) > 0 {
+		w.Heading("Warnings")
+	}
+	for _, problem := range report.Warnings {
+		w.problem(paint.Notice.Of("!"), problem)
+	}
+	if n := estate.Summary.LabelsPartial; n > 0 {
+		w.Heading("Labels partly compared")
+		w.Add(paint.Plain.Of("On " + display.Count(n, "resource") + ", only the labels that the config names were compared. Each one's Changes tab says how to get the rest."))
+	}
+	w.baseline()
+	w.states()
+	w.scope()
+}
+
+func (w writer) baseline() {
+	report := w.Estate.Report
+	if len(report.Resolved) > 0 {
+		w.Heading("Resolved since the baseline")
+	}
+	for _, resolved := range report.Resolved {
+		w.Field(string(resolved.How), string(resolved.ID)+" "+string(resolved.Path))
+	}
+	if len(report.Carried) > 0 {
+		w.Heading("Carried from the baseline", paint.Muted.Of("  this scan could not see them"))
+	}
+	for i := range report.Carried {
+		w.Field(string(report.Carried[i].Severity), string(report.Carried[i].ID))
+	}
+}
+
+func (w writer) states() {
+	w.Heading(display.Count(len(w.Estate.Report.States), "state") + " read")
+	if !w.Estate.Compared {
+		w.say(nothingCompared)
+	}
+	for _, state := range w.Estate.Report.States {
+		facts := "  " + string(state.Tool)
+		if state.Serial != nil {
+			facts += fmt.Sprint(", serial ", *state.Serial)
+		}
+		if !state.UpdatedAt.IsZero() {
+			facts += ", " + w.when(state.UpdatedAt)
+		}
+		w.Add(paint.Plain.Of(state.Source), paint.Muted.Of(facts))
+	}
+	if n := w.Estate.Summary.Unchecked; n > 0 {
+		w.say("Not checked: " + display.Count(n, "resource") + " of other types.")
+	}
+}
+
+func (w writer) scope() {
+	scope := w.Estate.Report.Scope
+	w.Heading("Scope")
+	w.Field("scanned", w.when(w.Estate.Report.ScannedAt))
+	w.Field("projects", strings.Join(scope.Projects, ", "))
+	w.Field("clusters", strings.Join(scope.Clusters, ", "))
+	if len(scope.Kinds) < len(model.Kinds) {
+		w.Field("kinds", strings.Trim(fmt.Sprint(scope.Kinds), "[]"))
+	}
+	w.Field("excluded", strings.Join(slices.Concat(scope.ExcludedProjects, scope.ExcludedStates), ", "))
+	if scope.OnlyManaged {
+		w.Field("only", "what a state declares")
+	}
+}
+
+// Progress appends a bar for each project of a running scan, unfinished ones first.
+func Progress(page *paint.Page, progress model.Progress) {
+	const barWidth, nameLimit = 12, 30
+	page.Heading("Scanning", paint.Muted.Of("  "+display.Count(progress.StatesRead, "state")+" read"))
+	nameWidth := 0
+	for _, project := range progress.Projects {
+		nameWidth = max(nameWidth, min(len(project.Project), nameLimit, page.Width/2))
+	}
+	for _, finished := range []bool{false, true} {
+		for _, project := range progress.Projects {
+			if Finished(project) != finished {
+				continue
+			}
+			filled := min(barWidth*project.Done/max(project.Total, 1), barWidth)
+			line := append(paint.Line{paint.Plain.Of(project.Project)}.Fit(nameWidth), paint.Space(1),
+				paint.Accent.Of(strings.Repeat("█", filled)), paint.Border.Of(strings.Repeat("░", barWidth-filled)),
+				paint.Muted.Of(fmt.Sprintf(" %d/%d", project.Done, project.Total)))
+			if project.Failed > 0 {
+				line = append(line, paint.Bad.Of(fmt.Sprintf("  ? %d failed", project.Failed)))
+			}
+			page.Add(line...)
+		}
+	}
+}
+
+// Finished is true when all of a project's calls have ended.
+func Finished(project model.ProjectProgress) bool {
+	return project.Total > 0 && project.Done >= project.Total
+}

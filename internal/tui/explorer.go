@@ -1,0 +1,151 @@
+package tui
+
+import (
+	"context"
+	"time"
+
+	"charm.land/bubbles/v2/textinput"
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"github.com/gkedrift/gkedrift/internal/tui/detail"
+	"github.com/gkedrift/gkedrift/internal/tui/paint"
+	"github.com/gkedrift/gkedrift/internal/tui/tree"
+)
+
+// focus says what the keys act on.
+type focus int
+
+const (
+	onList focus = iota
+	onDetail
+	onFilter
+	onExport
+	onHelp
+	onProblems
+)
+
+// explorer is the Bubble Tea model.
+type explorer struct {
+	ctx  context.Context
+	opts Options
+	now  func() time.Time
+	keys keymap
+
+	width, height int
+	theme         *paint.Theme
+	fewColors     bool
+
+	// estate is nil until the first scan ends.
+	estate  *tree.Estate
+	scan    scanState
+	history historyState
+	// clock numbers the one timer that may redraw the scan's age.
+	clock int
+
+	focus focus
+	// behind is the pane to return to from the filter, a dialog or a sheet.
+	behind focus
+	zoomed bool
+	list   list
+	tab    detail.Tab
+	detail pager
+	// written is what the detail pane's page was written for.
+	written pageKey
+	// sheet shows the help, the problems or the first scan's progress.
+	sheet  pager
+	filter textinput.Model
+	export exportDialog
+	// notice replaces the key hints until the next key.
+	notice paint.Line
+	layout layout
+}
+
+func newExplorer(ctx context.Context, opts Options, now func() time.Time) *explorer {
+	e := &explorer{
+		ctx: ctx, opts: opts, now: now, keys: newKeymap(), theme: paint.BasicTheme(),
+		list: newList(), filter: newInput(),
+	}
+	if opts.Saved != nil {
+		e.show(tree.Build(opts.Saved))
+	}
+	return e
+}
+
+// Init asks for the background without waiting for it: the first frame is
+// drawn in the terminal's own palette.
+func (e *explorer) Init() tea.Cmd {
+	if e.opts.Saved != nil {
+		return tea.Batch(tea.RequestBackgroundColor, e.nextTick())
+	}
+	return tea.Batch(tea.RequestBackgroundColor, e.startScan())
+}
+
+// Update handles a message and then lays the screen out, so that View only draws.
+func (e *explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd := tea.Batch(e.handle(msg), e.readHistory())
+	e.arrange()
+	return e, cmd
+}
+
+func (e *explorer) handle(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		e.width, e.height = msg.Width, msg.Height
+	case tea.ColorProfileMsg:
+		// A selection that is only a tint needs more than 16 colours.
+		if e.fewColors = msg.Profile < colorprofile.ANSI256; e.fewColors {
+			e.theme = paint.BasicTheme()
+		}
+	case tea.BackgroundColorMsg:
+		if !e.fewColors {
+			e.theme = paint.TunedTheme(msg.IsDark())
+		}
+	case tea.KeyPressMsg:
+		e.notice = nil
+		return e.press(msg)
+	case tea.PasteMsg:
+		e.typeIn(msg)
+	case progressMsg:
+		return e.progressed(msg)
+	case scannedMsg:
+		return e.scanned(msg)
+	case historyMsg:
+		e.historyRead(msg)
+	case tickMsg:
+		return e.ticked(msg)
+	}
+	return nil
+}
+
+// show replaces the report, keeping the cursor, the folds and the filter.
+func (e *explorer) show(estate *tree.Estate) {
+	first := e.estate == nil
+	e.estate = estate
+	e.resetHistory()
+	e.list.setEstate(estate)
+	if first {
+		e.list.jumpToWorst()
+		if !estate.Compared {
+			e.tab = detail.Health
+		}
+	}
+}
+
+// open moves the keys to the filter, a dialog or a sheet.
+func (e *explorer) open(next focus) {
+	if e.focus <= onDetail {
+		e.behind = e.focus
+	}
+	e.focus, e.sheet = next, pager{}
+}
+
+func (e *explorer) close() { e.focus = e.behind }
+
+func (e *explorer) tell(text string) {
+	e.notice = paint.Line{paint.Good.Of("✓ "), paint.Plain.Of(text)}
+}
+
+func (e *explorer) refuse(text string) {
+	e.notice = paint.Line{paint.Notice.Of("! "), paint.Plain.Of(text)}
+}

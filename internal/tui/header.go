@@ -1,0 +1,122 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/gkedrift/gkedrift/internal/display"
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/tui/detail"
+	"github.com/gkedrift/gkedrift/internal/tui/paint"
+)
+
+// header answers "what is wrong, and how badly?" in as few lines as it can.
+func (e *explorer) header() []paint.Line {
+	width := e.width - margin
+	name := paint.Line{paint.Title.Of("gkedrift")}
+	age := e.age()
+	lines := []paint.Line{paint.Spread(name, age, width)}
+	if e.estate != nil {
+		room := width - age.Width() - 2
+		join := func(parts ...paint.Line) paint.Line { return paint.Join(paint.Space(2), parts...) }
+		size := paint.Line{paint.Muted.Of(display.Count(len(e.estate.Projects), "project") + " · " +
+			display.Count(len(e.estate.Report.Resources), "resource"))}
+		verdict, alerts := join(e.verdict(false)...), e.alerts()
+		first := join(name, size, verdict)
+		if first.Width() > room {
+			first = firstThatFits(room, join(name, verdict), verdict, join(e.verdict(true)...))
+		}
+		lines = append([]paint.Line{paint.Spread(first, age, width)}, paint.Flow(width, alerts...)...)
+		// Short screens keep the first alerts, which are the gravest.
+		if most := max(e.height/6, 2); len(lines) > most {
+			lines = lines[:most]
+			lines[most-1] = append(lines[most-1], paint.Muted.Of(" …"))
+		}
+	}
+	for i := range lines {
+		lines[i] = slices.Concat(paint.Line{paint.Space(1)}, lines[i])
+	}
+	return lines
+}
+
+func (e *explorer) age() paint.Line {
+	var parts []paint.Line
+	wide := e.width >= sideBySideWidth
+	if e.scan.running {
+		done := 0
+		for _, project := range e.scan.progress.Projects {
+			if detail.Finished(project) {
+				done++
+			}
+		}
+		text := fmt.Sprintf("scanning %d/%d", done, len(e.scan.progress.Projects))
+		if e.estate == nil {
+			text += " · " + display.Age(e.now().Sub(e.scan.changed))
+		}
+		parts = append(parts, paint.Line{paint.Accent.Of(text)})
+	}
+	if e.estate != nil {
+		text := display.Age(e.now().Sub(e.estate.Report.ScannedAt)) + " ago"
+		if wide || !e.scan.running && e.width >= wordyList {
+			text = "scanned " + text
+		}
+		if wide && e.opts.Saved != nil {
+			text = "saved report, " + text
+		} else if wide && e.refreshes() {
+			text += ", every " + display.Age(e.opts.Refresh)
+		}
+		parts = append(parts, paint.Line{paint.Muted.Of(text)})
+	}
+	return paint.Join(paint.Muted.Of(" · "), parts...)
+}
+
+func (e *explorer) verdict(brief bool) []paint.Line {
+	if !e.estate.Compared {
+		return []paint.Line{{paint.Notice.Of("nothing was compared")}}
+	}
+	var parts []paint.Line
+	for _, status := range []model.Status{model.Drifted, model.Missing, model.Unmanaged, model.Unknown} {
+		if n, mark := e.estate.Summary.ByStatus[status], paint.Status(status); n > 0 && brief {
+			parts = append(parts, paint.Line{mark.Tone.Of(mark.Sign + strconv.Itoa(n))})
+		} else if n > 0 {
+			parts = append(parts, paint.Line{mark.Counted(n)})
+		}
+	}
+	switch {
+	case len(parts) > 0:
+		return parts
+	case e.estate.Report.Complete:
+		return []paint.Line{{paint.Good.Of("✓ no drift")}}
+	}
+	return []paint.Line{{paint.Notice.Of("? not all checked")}}
+}
+
+func (e *explorer) alerts() []paint.Line {
+	report, summary := e.estate.Report, &e.estate.Summary
+	var alerts []paint.Line
+	add := func(n int, span paint.Span) {
+		if n > 0 {
+			alerts = append(alerts, paint.Line{span})
+		}
+	}
+	if e.scan.err != nil {
+		add(1, paint.Banner.Of(" RESCAN FAILED (p) "))
+	}
+	add(len(report.Errors), paint.Banner.Of(" INCOMPLETE: "+display.Count(len(report.Errors), "error")+" (p) "))
+	for _, severity := range slices.Backward(model.Severities) {
+		if n := summary.BySeverity[severity]; n > 0 && (len(alerts) == 0 || e.width >= wordyList || severity == model.Critical) {
+			add(n, paint.SeverityTone(severity).Of(fmt.Sprintf("%d %s", n, severity)))
+		}
+	}
+	add(summary.Trouble, paint.Bad.Of(fmt.Sprintf("! %d in trouble", summary.Trouble)))
+	add(summary.Busy, paint.Health(model.Busy).Counted(summary.Busy))
+	add(summary.LabelsPartial, paint.Notice.Of(fmt.Sprintf("? %d with labels partly compared", summary.LabelsPartial)))
+	add(len(report.Warnings), paint.Notice.Of(display.Count(len(report.Warnings), "warning")+" (p)"))
+	if report.Baselined {
+		add(1, paint.Accent.Of(fmt.Sprintf("%d new, %d known, %d resolved", summary.Findings-summary.Known, summary.Known, len(report.Resolved))))
+	}
+	add(summary.KnownCritical, paint.Bad.Of(fmt.Sprintf("%d critical known for up to %s",
+		summary.KnownCritical, display.Age(e.now().Sub(summary.KnownCriticalSince)))))
+	return alerts
+}

@@ -1,0 +1,119 @@
+package tui
+
+import (
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/gkedrift/gkedrift/internal/tui/detail"
+)
+
+// A binding is the one place that says what a key does. The help is built from them.
+type binding struct {
+	key.Binding
+	run func(*explorer, tea.KeyPressMsg) tea.Cmd
+}
+
+type section struct {
+	title string
+	// panes is true for keys that need a report, with nothing open above it.
+	panes    bool
+	bindings []binding
+}
+
+type keymap []section
+
+func bind(label, does string, run func(*explorer) tea.Cmd, keys ...string) binding {
+	return binding{
+		key.NewBinding(key.WithKeys(keys...), key.WithHelp(label, does)),
+		func(e *explorer, _ tea.KeyPressMsg) tea.Cmd { return run(e) },
+	}
+}
+
+// just adapts an action that starts nothing.
+func just(action func(*explorer)) func(*explorer) tea.Cmd {
+	return func(e *explorer) tea.Cmd {
+		action(e)
+		return nil
+	}
+}
+
+func moveBy(lines int, pages float64) func(*explorer) tea.Cmd {
+	return just(func(e *explorer) { e.move(lines, pages) })
+}
+
+func newKeymap() keymap {
+	const far = 1 << 30
+	numberedTab := binding{
+		key.NewBinding(key.WithKeys("1", "2", "3", "4", "5", "6"), key.WithHelp("1-6", "go to a tab")),
+		func(e *explorer, msg tea.KeyPressMsg) tea.Cmd {
+			e.showTab(detail.Tab(msg.String()[0] - '1'))
+			return nil
+		},
+	}
+	return keymap{
+		{"Move", false, []binding{
+			bind("↓ j", "down", moveBy(1, 0), "down", "j"),
+			bind("↑ k", "up", moveBy(-1, 0), "up", "k"),
+			bind("pgdn ^f", "page down", moveBy(0, 1), "pgdown", "ctrl+f"),
+			bind("pgup ^b", "page up", moveBy(0, -1), "pgup", "ctrl+b"),
+			bind("^d", "half a page down", moveBy(0, 0.5), "ctrl+d"),
+			bind("^u", "half a page up", moveBy(0, -0.5), "ctrl+u"),
+			bind("g home", "top", moveBy(-far, 0), "g", "home"),
+			bind("G end", "bottom", moveBy(far, 0), "G", "end"),
+		}},
+		{"Look", true, []binding{
+			bind("→ l", "unfold; next tab", just((*explorer).right), "right", "l"),
+			bind("← h", "fold; previous tab", just((*explorer).left), "left", "h"),
+			bind("space", "fold or unfold", just((*explorer).space), "space"),
+			bind("enter", "open the detail", just((*explorer).enter), "enter"),
+			bind("tab", "other pane", just((*explorer).switchPane), "tab", "shift+tab"),
+			numberedTab,
+			bind("]", "next tab", just(func(e *explorer) { e.turnTab(1) }), "]"),
+			bind("[", "previous tab", just(func(e *explorer) { e.turnTab(-1) }), "["),
+			bind("z", "zoom, to select text", just((*explorer).zoom), "z"),
+		}},
+		{"Take away", true, []binding{
+			bind("e", "export to a file", just((*explorer).openExport), "e"),
+			bind("y", "copy row as Markdown", (*explorer).copyRow, "y"),
+			bind("Y", "copy list as Markdown", (*explorer).copyList, "Y"),
+			bind("i", "copy an ignore rule", (*explorer).copyIgnoreRule, "i"),
+			bind("c", "copy fix, link or address", (*explorer).copyItem, "c"),
+		}},
+		{"Everywhere", false, []binding{
+			bind("/", "filter", just(func(e *explorer) { e.open(onFilter) }), "/"),
+			bind("a", "show all, or findings", just(func(e *explorer) { e.list.toggleShowAll() }), "a"),
+			bind("b", "group by change", just(func(e *explorer) { e.list.regroup() }), "b"),
+			bind("p", "problems and states", just(func(e *explorer) { e.toggle(onProblems) }), "p"),
+			bind("r", "rescan", (*explorer).startScan, "r"),
+			bind("?", "help", just(func(e *explorer) { e.toggle(onHelp) }), "?"),
+			bind("esc", "go back", just((*explorer).back), "esc"),
+			bind("^z", "suspend", func(*explorer) tea.Cmd { return tea.Suspend }, "ctrl+z"),
+			bind("q ^c", "quit", func(*explorer) tea.Cmd { return tea.Quit }, "q", "ctrl+c"),
+		}},
+	}
+}
+
+func (e *explorer) press(msg tea.KeyPressMsg) tea.Cmd {
+	// While text is being typed, only the terminal's own keys keep their meaning.
+	if name := msg.String(); name != "ctrl+c" && name != "ctrl+z" {
+		switch e.focus {
+		case onFilter:
+			e.filterKey(msg)
+			return nil
+		case onExport:
+			e.exportKey(msg)
+			return nil
+		}
+	}
+	for _, section := range e.keys {
+		if section.panes && (e.focus > onDetail || e.estate == nil) {
+			continue
+		}
+		for _, binding := range section.bindings {
+			if key.Matches(msg, binding.Binding) {
+				return binding.run(e, msg)
+			}
+		}
+	}
+	return nil
+}

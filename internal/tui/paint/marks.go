@@ -1,0 +1,79 @@
+package paint
+
+import (
+	"strconv"
+
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+// Mark is a sign and a word for a verdict, so that colour never stands alone.
+type Mark struct {
+	Tone       Tone
+	Sign, Word string
+}
+
+// Span writes the sign and the word.
+func (m Mark) Span() Span { return m.Tone.Of(m.Sign + " " + m.Word) }
+
+// Status marks a verdict.
+func Status(status model.Status) Mark {
+	switch status {
+	case model.InSync:
+		return Mark{Good, "✓", "in sync"}
+	case model.Drifted:
+		return Mark{Warning, "✗", "drifted"}
+	case model.Missing:
+		return Mark{Bad, "−", "missing"}
+	case model.Unmanaged:
+		return Mark{Notice, "+", "unmanaged"}
+	case model.GKEManaged:
+		return Mark{Muted, "·", "by GKE"}
+	case model.Ignored:
+		return Mark{Muted, "·", "ignored"}
+	}
+	return Mark{Notice, "?", "unknown"}
+}
+
+// Health marks a health state.
+func Health(state model.HealthState) Mark {
+	switch state {
+	case model.Healthy:
+		return Mark{Good, "✓", "ok"}
+	case model.Busy:
+		return Mark{Accent, "~", "busy"}
+	}
+	return Mark{Bad, "!", string(state)}
+}
+
+// Severity names a severity in its tone.
+func Severity(severity model.Severity) Span { return SeverityTone(severity).Of(string(severity)) }
+
+// SeverityTone is louder for a worse severity.
+func SeverityTone(severity model.Severity) Tone { return severityTones[severity] }
+
+var severityTones = map[model.Severity]Tone{model.Critical: Alarm, model.High: Warning, model.Medium: Notice, model.Low: Muted}
+
+// Class names a change by its severity, or by why it is no finding.
+func Class(change *model.Change) Span {
+	switch change.Class {
+	case model.ClassGKEManaged:
+		return Muted.Of(Status(model.GKEManaged).Word)
+	case model.ClassIgnored:
+		return Muted.Of(Status(model.Ignored).Word)
+	}
+	return Severity(change.Severity)
+}
+
+// Novelty says new or known. It is empty without a baseline.
+func Novelty(novelty model.Novelty) Line {
+	switch {
+	case novelty.New == nil:
+		return nil
+	case novelty.Known():
+		return Line{Muted.Of("known")}
+	}
+	return Line{Title.Of("new")}
+}
+
+// Counted writes the sign, a number and the word.
+func (m Mark) Counted(n int) Span { return m.Tone.Of(m.Sign + " " + strconv.Itoa(n) + " " + m.Word) }

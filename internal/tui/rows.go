@@ -1,0 +1,146 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gkedrift/gkedrift/internal/display"
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/tui/detail"
+	"github.com/gkedrift/gkedrift/internal/tui/paint"
+	"github.com/gkedrift/gkedrift/internal/tui/tree"
+)
+
+// lines draws only the rows in sight, which keeps a frame's cost the same for any estate.
+func (l *list) lines(width int) []paint.Line {
+	var lines []paint.Line
+	for i := l.top; i < min(l.top+l.height, len(l.Rows)); i++ {
+		line := l.row(l.Rows[i], width-1)
+		if i == l.cursor {
+			lines = append(lines, slices.Concat(paint.Line{paint.Title.Of("›")}, line).Selected())
+		} else {
+			lines = append(lines, slices.Concat(paint.Line{paint.Space(1)}, line))
+		}
+	}
+	return lines
+}
+
+func (l *list) row(row tree.Row, width int) paint.Line {
+	const severityWidth, summaryWidth = len("critical"), len("10 findings")
+	narrow := width < narrowList
+	indent, arrow := 2*row.Depth, "  "
+	if narrow {
+		indent = row.Depth
+	}
+	if row.Open {
+		arrow = "▾ "
+	} else if row.Foldable {
+		arrow = "▸ "
+	}
+	left := slices.Concat(paint.Line{paint.Space(indent), paint.Muted.Of(arrow)}, l.label(row))
+
+	right := paint.Join(paint.Space(1), marks(row, width < wordyList)...)
+	if l.estate.Compared {
+		grade := paint.Line{paint.Severity(row.Tally.Worst)}
+		if change := groupChange(row.Node); change != nil && change.Class != model.ClassDrift {
+			grade = paint.Line{paint.Class(change)}
+		}
+		if !narrow {
+			grade = slices.Concat(grade.Pad(severityWidth+1), paint.Line{summary(row)}.Pad(summaryWidth))
+		} else if grade.Width() == 0 {
+			grade = paint.Line{summary(row)}
+		}
+		right = paint.Join(paint.Space(1), right, grade)
+	} else if row.Tally.Trouble+row.Tally.Busy+row.Tally.Unread == 0 && row.Resource != nil && row.Resource.Health != nil {
+		right = paint.Line{paint.Health(model.Healthy).Span()}
+	}
+	return paint.Spread(left, slices.Concat(paint.Line{paint.Space(1)}, right, paint.Line{paint.Space(1)}), width)
+}
+
+func (l *list) label(row tree.Row) paint.Line {
+	var line paint.Line
+	r := row.Resource
+	if r != nil && l.estate.Compared {
+		mark := paint.Status(r.Status)
+		// A tick beside a cluster would seem to vouch for what lies below it.
+		if r.Status == model.InSync && row.Tally.Findings+row.Tally.Unknown > 0 {
+			mark = paint.Mark{Tone: paint.Muted, Sign: "○"}
+		}
+		line = paint.Line{mark.Tone.Of(mark.Sign + " ")}
+	}
+	switch {
+	case row.Role == tree.Project:
+		return paint.Line{paint.Title.Of(row.Name)}
+	case row.Role == tree.Member:
+		return slices.Concat(line, detail.Name(r), paint.Line{paint.Muted.Of("  " + r.ID.Project())})
+	case row.Role == tree.AbsentCluster:
+		return paint.Line{paint.Muted.Of("○ "), paint.Strong.Of(row.Name), paint.Muted.Of("  cluster not seen")}
+	case row.IsCluster():
+		return append(line, paint.Strong.Of(row.Name), paint.Muted.Of("  "+r.ID.Location()))
+	case row.Role == tree.Fleet:
+		return paint.Line{paint.Muted.Of("○ "), paint.Strong.Of(row.Name)}
+	case r == nil:
+		return paint.Line{paint.Plain.Of(row.Name)}
+	}
+	return append(line, paint.Muted.Of(detail.ShortNoun(r.Kind)+" "), paint.Plain.Of(row.Name))
+}
+
+// marks are what the severity and the summary leave unsaid.
+func marks(row tree.Row, brief bool) []paint.Line {
+	var marks []paint.Line
+	add := func(applies bool, mark paint.Mark) {
+		if applies && brief {
+			marks = append(marks, paint.Line{mark.Tone.Of(mark.Sign)})
+		} else if applies {
+			marks = append(marks, paint.Line{mark.Span()})
+		}
+	}
+	tally := row.Tally
+	add(tally.Trouble > 0, paint.Health(model.Trouble))
+	add(tally.Busy > 0 && tally.Trouble == 0, paint.Health(model.Busy))
+	add(tally.Findings > 0 && tally.Unknown+tally.Unread > 0, paint.Status(model.Unknown))
+	switch {
+	case tally.New > 0:
+		marks = append(marks, paint.Novelty(model.Novelty{New: new(true)}))
+	case row.Change != nil:
+		marks = append(marks, paint.Novelty(row.Change.Novelty))
+	case row.Resource != nil:
+		marks = append(marks, paint.Novelty(row.Resource.Novelty))
+	}
+	return marks
+}
+
+func summary(row tree.Row) paint.Span {
+	r, tally := row.Resource, row.Tally
+	own := r != nil && (r.Status.IsFinding() && tally.Findings == 1 || r.Status == model.Unknown && tally.Findings+tally.Unknown == 1)
+	switch {
+	case row.Role == tree.Group && row.Listed < tally.Resources:
+		return paint.Plain.Of(fmt.Sprintf("%d of %d", row.Listed, tally.Resources))
+	case row.Role == tree.Group:
+		return paint.Plain.Of(fmt.Sprintf("on %d", tally.Resources))
+	case row.Change != nil:
+		return paint.Muted.Of("")
+	case own && r.Status == model.Drifted:
+		return paint.Plain.Of(display.Count(len(r.Drift()), "change"))
+	case !own && tally.Findings > 0:
+		return paint.Muted.Of(display.Count(tally.Findings, "finding"))
+	case !own && tally.Unknown > 0:
+		return paint.Status(model.Unknown).Counted(tally.Unknown)
+	case tally.Unread > 0:
+		return paint.Notice.Of("? not read")
+	case r != nil:
+		mark := paint.Status(r.Status)
+		return mark.Tone.Of(mark.Word)
+	case tally.Resources == 0:
+		return paint.Muted.Of("empty")
+	}
+	return paint.Good.Of("no findings")
+}
+
+// groupChange returns the change that a member has, or that a group's members share.
+func groupChange(node *tree.Node) *model.Change {
+	if node.Role == tree.Group {
+		return node.Children[0].Change
+	}
+	return node.Change
+}
