@@ -36,14 +36,14 @@ func (it *item) opens() bool { return it.line[0] != '#' && strings.HasSuffix(it.
 func (it *item) name() string { return strings.Fields(it.line)[0] }
 
 func (it *item) String() string {
-	var text string
+	var text strings.Builder
 	for _, child := range it.items {
-		text += child.line + "\n"
+		text.WriteString(child.line + "\n")
 		if child.opens() {
-			text += child.String() + "}\n"
+			text.WriteString(child.String() + "}\n")
 		}
 	}
-	return text
+	return text.String()
 }
 
 var instruction = regexp.MustCompile(`^# (?:remove the|remove every|in place of every) (\w+) block$`)
