@@ -171,17 +171,19 @@ func (r *run) conclude() (model.Estate, error) {
 	for _, problems := range [][]model.Problem{estate.Errors, estate.Warnings, r.skipped} {
 		slices.SortStableFunc(problems, func(a, b model.Problem) int { return cmp.Compare(a.Source, b.Source) })
 	}
-	interrupted := r.ctx.Err() != nil // the stack that the passphrase fits may be unread
 	switch {
 	case len(estate.States) == 0:
 		return *estate, r.whyNoState()
-	case fits || len(misfits) == 0 || interrupted:
+	case fits || len(misfits) == 0 || r.interrupted():
 		return *estate, nil
 	case len(misfits) == 1:
 		return *estate, misfits[0]
 	}
 	return *estate, r.keys.Misfit("any of the " + display.Count(len(misfits), "stack"))
 }
+
+// interrupted means that some stack, perhaps the one that the passphrase fits, may be unread.
+func (r *run) interrupted() bool { return r.ctx.Err() != nil }
 
 func (r *run) whyNoState() error {
 	problems := slices.Concat(r.estate.Errors, r.estate.Warnings)
