@@ -123,12 +123,12 @@ func (e *explorer) show(estate *tree.Estate) {
 	first := e.estate == nil
 	e.estate = estate
 	e.resetHistory()
+	if first && !estate.Compared {
+		e.tab, e.list.showAll = detail.Health, true
+	}
 	e.list.setEstate(estate)
 	if first {
 		e.list.jumpToWorst()
-		if !estate.Compared {
-			e.tab = detail.Health
-		}
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 const (
 	sideBySideWidth = 110
 	minListWidth    = 54
-	maxListWidth    = 78
+	maxListWidth    = 76
 	stackedHeight   = 15
 	// Below these widths a row drops its marks' words, and then its summary.
 	wordyList  = 62
@@ -49,7 +49,7 @@ func (e *explorer) arrange() {
 	case reading && (e.zoomed || body.width < sideBySideWidth):
 		l.detail = body
 	case body.width >= sideBySideWidth:
-		l.list = size{min(max(body.width*44/100, minListWidth), maxListWidth), body.height}
+		l.list = size{min(max(body.width*48/100, minListWidth), maxListWidth), body.height}
 		l.detail = size{body.width - l.list.width, body.height}
 	case body.height >= stackedHeight:
 		l.list = size{body.width, body.height * 3 / 5}
@@ -70,6 +70,8 @@ func (e *explorer) arrange() {
 	// A page out of sight is written too, since i and c act on its first item.
 	e.writeDetail(max(cmp.Or(l.detail.width, body.width)-frame-margin, 1))
 	e.detail.fit(l.detail.height - frame - 1)
+	// The hints name the new page's item.
+	e.layout.footer = e.footer()
 }
 
 func (e *explorer) writeDetail(width int) {

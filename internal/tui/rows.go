@@ -39,7 +39,7 @@ func (l *list) row(row tree.Row, width int) paint.Line {
 	}
 	left := slices.Concat(paint.Line{paint.Space(indent), paint.Muted.Of(arrow)}, l.label(row))
 
-	right := paint.Join(paint.Space(1), marks(row, width < wordyList)...)
+	right := paint.Join(paint.Space(1), marks(row, width < wordyList && l.estate.Compared)...)
 	if l.estate.Compared {
 		grade := paint.Line{paint.Severity(row.Tally.Worst)}
 		if change := groupChange(row.Node); change != nil && change.Class != model.ClassDrift {
@@ -50,8 +50,8 @@ func (l *list) row(row tree.Row, width int) paint.Line {
 		} else if grade.Width() == 0 {
 			grade = paint.Line{summary(row)}
 		}
-		right = paint.Join(paint.Space(1), right, grade)
-	} else if row.Tally.Trouble+row.Tally.Busy+row.Tally.Unread == 0 && row.Resource != nil && row.Resource.Health != nil {
+		right = paint.Join(paint.Space(2), right, grade)
+	} else if right == nil && row.Resource != nil && row.Resource.Health != nil {
 		right = paint.Line{paint.Health(model.Healthy).Span()}
 	}
 	return paint.Spread(left, slices.Concat(paint.Line{paint.Space(1)}, right, paint.Line{paint.Space(1)}), width)
@@ -96,9 +96,12 @@ func marks(row tree.Row, brief bool) []paint.Line {
 		}
 	}
 	tally := row.Tally
+	if row.Open {
+		tally = row.Own // the rows below speak for themselves
+	}
 	add(tally.Trouble > 0, paint.Health(model.Trouble))
 	add(tally.Busy > 0 && tally.Trouble == 0, paint.Health(model.Busy))
-	add(tally.Findings > 0 && tally.Unknown+tally.Unread > 0, paint.Status(model.Unknown))
+	add(row.Tally.Findings > 0 && tally.Unknown+tally.Unread > 0, paint.Status(model.Unknown))
 	switch {
 	case tally.New > 0:
 		marks = append(marks, paint.Novelty(model.Novelty{New: new(true)}))

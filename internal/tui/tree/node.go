@@ -41,7 +41,8 @@ type Node struct {
 	Change   *model.Change
 	Parent   *Node
 	Children []*Node
-	Tally    Tally
+	// Own counts the node alone, and Tally all below it as well.
+	Own, Tally Tally
 
 	subject *filter.Subject
 }
@@ -108,6 +109,7 @@ func (n *Node) adopt(child *Node) *Node {
 
 // settle rolls the tallies up and puts the worst first.
 func (n *Node) settle() {
+	n.Own = n.Tally
 	for _, child := range n.Children {
 		child.settle()
 		n.Tally.add(child.Tally)

@@ -1,0 +1,41 @@
+package paint
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func anyLine(t *rapid.T) Line {
+	var line Line
+	for _, text := range rapid.SliceOf(rapid.StringOf(rapid.RuneFrom([]rune("ab ./-支払é\x1b\n")))).Draw(t, "spans") {
+		line = append(line, Plain.Of(text))
+	}
+	return line
+}
+
+func TestWrapLosesNothingAndFits(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		line, width := anyLine(t), rapid.IntRange(2, 30).Draw(t, "width")
+		var joined strings.Builder
+		for _, part := range line.Wrap(width) {
+			if part.Width() > width {
+				t.Fatalf("%q is wider than %d", part, width)
+			}
+			joined.WriteString(part.String())
+		}
+		if strings.ReplaceAll(joined.String(), " ", "") != strings.ReplaceAll(line.String(), " ", "") {
+			t.Fatalf("%q became %q", line, joined.String())
+		}
+	})
+}
+
+func TestFitIsExact(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		line, width := anyLine(t), rapid.IntRange(0, 30).Draw(t, "width")
+		if got := line.Fit(width); got.Width() != width {
+			t.Fatalf("%q is not %d wide", got, width)
+		}
+	})
+}
