@@ -114,7 +114,7 @@ func TestLongValuesCanBeReadToTheEnd(t *testing.T) {
 			t.Fatalf("%s never came into sight", word)
 		}
 	}
-	d.hit("g").sees("›critical description")
+	d.hit("g").sees("› critical description")
 }
 
 func TestCopying(t *testing.T) {

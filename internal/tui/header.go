@@ -13,7 +13,7 @@ import (
 
 // header answers "what is wrong, and how badly?" in as few lines as it can.
 func (e *explorer) header() []paint.Line {
-	width := e.width - margin
+	width := e.width - frame
 	name := paint.Line{paint.Title.Of("gkedrift")}
 	age := e.age()
 	lines := []paint.Line{paint.Spread(name, age, width)}

@@ -17,9 +17,9 @@ const (
 	// Below these widths a row drops its marks' words, and then its summary.
 	wordyList  = 62
 	narrowList = 48
-	// frame is what a box's two edges take, and margin the gutters inside them.
-	frame  = 2
-	margin = 2
+	// frame is what a box's two edges take, and gutters the space around a page in it.
+	frame   = 2
+	gutters = 3
 )
 
 // size is that of a pane with its frame. A pane with no height is not shown.
@@ -63,12 +63,12 @@ func (e *explorer) arrange() {
 		e.list.scroll(l.list.height - frame)
 	}
 	if l.sheet.height > 0 {
-		e.sheet.page = e.sheetPage(max(body.width-frame-margin, 1))
+		e.sheet.page = e.sheetPage(max(body.width-frame-gutters, 1))
 		e.sheet.fit(body.height - frame)
 		return
 	}
 	// A page out of sight is written too, since i and c act on its first item.
-	e.writeDetail(max(cmp.Or(l.detail.width, body.width)-frame-margin, 1))
+	e.writeDetail(max(cmp.Or(l.detail.width, body.width)-frame-gutters, 1))
 	e.detail.fit(l.detail.height - frame - 1)
 	// The hints name the new page's item.
 	e.layout.footer = e.footer()

@@ -61,9 +61,9 @@ func (p *pager) inSight(item paint.Item) bool { return item.End > p.top && item.
 func (p *pager) lines(pointer paint.Tone) []paint.Line {
 	lines := paint.Window(p.page.Lines, p.top, p.height)
 	for i := range lines {
-		gutter := paint.Space(1)
+		gutter := paint.Space(2)
 		if item := p.current(); item != nil && item.Start == p.top+i {
-			gutter = pointer.Of("›")
+			gutter = pointer.Of("› ")
 		}
 		lines[i] = slices.Concat(paint.Line{gutter}, lines[i])
 	}

@@ -24,7 +24,10 @@ func (w writer) changes(r *model.Resource) {
 	if len(shown) > 0 {
 		w.Heading(display.Count(len(shown), "change"), paint.Muted.Of("  declared → live"))
 	}
-	for _, change := range shown {
+	for i, change := range shown {
+		if i > 0 {
+			w.Gap()
+		}
 		w.change(change, func(indent int) {
 			w.values(indent, change)
 			for _, note := range []string{change.Reason, origins[change.Origin]} {
@@ -43,6 +46,7 @@ func (w writer) changes(r *model.Resource) {
 	if n := hidden[model.ClassIgnored]; n > 0 {
 		notes = append(notes, display.Count(n, "ignored change"))
 	}
+	w.Gap()
 	if len(notes) > 0 {
 		w.say(strings.Join(notes, ", ") + " (a shows all)")
 	}
@@ -97,14 +101,15 @@ func (w writer) values(indent int, change *model.Change) {
 			w.Hang(lead(paint.Bad.Of("- ")), paint.Bad.Of(display.Value(item)))
 		}
 		for _, item := range added {
-			w.Hang(lead(paint.Good.Of("+ ")), paint.Good.Of(display.Value(item)))
+			w.Hang(lead(paint.Warning.Of("+ ")), paint.Warning.Of(display.Value(item)))
 		}
 		if kept, _, _ := display.ListChange(change.Live, added); len(kept) > 0 {
 			w.Hang(lead(paint.Muted.Of("= ")), paint.Muted.Of(display.Value(kept)))
 		}
 		return
 	}
-	declared, live := paint.Bad.Of(display.Value(change.Declared)), paint.Good.Of(display.Value(change.Live))
+	// The live side is not green, as it would be in a diff: it is what went wrong.
+	declared, live := paint.Plain.Of(display.Value(change.Declared)), paint.Warning.Of(display.Value(change.Live))
 	if pair := (paint.Line{declared, paint.Muted.Of(" → "), live}); indent+pair.Width() <= w.Width {
 		w.Indent(indent, pair...)
 		return

@@ -82,6 +82,7 @@ func (w writer) who() {
 	w.ShowAll = true
 	changes, _ := w.ordered(r)
 	for _, change := range changes {
+		w.Gap()
 		w.change(change, func(indent int) { blame(indent, change.Attribution) })
 	}
 	if r.Status == model.Missing || r.Status == model.Unmanaged {
@@ -94,8 +95,8 @@ func (w writer) who() {
 
 func (w writer) actor(indent int, attribution model.Attribution) {
 	if by := attribution.By; by != nil {
-		w.Indent(indent, slices.Concat(paint.Line{paint.Muted.Of("by ")}, principal(by))...)
-		w.Indent(indent, paint.Muted.Of(w.when(by.Time)))
+		w.Hang(paint.Line{paint.Space(indent), paint.Muted.Of("by ")}, principal(by)...)
+		w.Indent(indent+len("by "), paint.Muted.Of(w.when(by.Time)))
 	}
 	if attribution.ByNote != "" {
 		w.Indent(indent, paint.Muted.Of(attribution.ByNote))

@@ -22,7 +22,10 @@ func ForChange(resource *model.Resource, change *model.Change) *Subject {
 
 func describe(r *model.Resource, changes []model.Change, level model.Severity, age model.Novelty) *Subject {
 	subject := Subject{kind: string(r.Kind), status: string(r.Status), severity: string(level), project: r.ID.Project()}
-	words := []string{string(r.ID), string(r.Cluster), r.Address, string(r.Kind), string(r.Status), string(level)}
+	words := []string{string(r.ID), r.Address, string(r.Kind), string(r.Status), string(level)}
+	if r.Cluster != r.ID.Owner() {
+		words = append(words, string(r.Cluster))
+	}
 	for i := range changes {
 		subject[path] += string(changes[i].Path) + "\n"
 		words = append(words, string(changes[i].Path), display.Value(changes[i].Declared), display.Value(changes[i].Live))

@@ -124,20 +124,20 @@ func (l Line) Wrap(width int) []Line {
 	}
 }
 
-// breakAt finds where the first line ends: between words if it can, then
+// breakAt finds where the first line ends: before a word or a key if it can, then
 // between the parts of a path, and otherwise anywhere.
 func breakAt(text string, width int) int {
 	var used, word, part int
 	for end := 0; end < len(text); {
 		cluster, cells := ansi.FirstGraphemeCluster(text[end:], ansi.GraphemeWidth)
-		if cluster == " " && used > width/2 {
+		if (cluster == " " || cluster == "[") && used > width/2 {
 			word = end
 		}
 		if used += cells; used > width && end > 0 {
 			return cmp.Or(word, part, end)
 		}
 		end += len(cluster)
-		if used > width/2 && strings.Contains("./,:[", cluster) {
+		if used > width/2 && strings.ContainsAny(cluster, "./,:") {
 			part = end
 		}
 	}

@@ -3,6 +3,7 @@
 package terminal
 
 import (
+	"errors"
 	"image/color"
 	"log"
 	"net/http"
@@ -26,10 +27,10 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(dir)
 	if binary, err = Build(dir); err != nil {
-		log.Fatal(err)
+		log.Fatal(errors.Join(err, os.RemoveAll(dir)))
 	}
+	defer os.RemoveAll(dir)
 	m.Run()
 }
 

@@ -42,16 +42,30 @@ func Build(report *model.Report) *Estate {
 		e.home(node.Resource).adopt(node)
 		e.group(node)
 	}
-	e.ByPlace.settle()
-	e.ByChange.settle()
+	for _, root := range []*Node{e.ByPlace, e.ByChange} {
+		root.settle()
+		index(root)
+	}
 	return e
+}
+
+// index prepares the searchable text in the list's order, so that it lies in
+// memory as a filter reads it: on a large estate, cache misses are the cost.
+func index(root *Node) {
+	for node := range root.All() {
+		if node.Change != nil {
+			node.subject = filter.ForChange(node.Resource, node.Change)
+		} else if node.Resource != nil {
+			node.subject = filter.ForResource(node.Resource)
+		}
+	}
 }
 
 // Find returns a resource's node in the tree by place, or nil.
 func (e *Estate) Find(id model.ID) *Node { return e.nodes[string(id)] }
 
 func (e *Estate) resource(r *model.Resource) *Node {
-	node := &Node{Role: Resource, Key: string(r.ID), Name: r.ID.Name(), ID: r.ID, Resource: r, subject: filter.ForResource(r)}
+	node := &Node{Role: Resource, Key: string(r.ID), Name: r.ID.Name(), ID: r.ID, Resource: r}
 	node.Tally.Resources = 1
 	if r.Status.IsFinding() {
 		node.Tally.addFinding(r.Severity, r.Novelty)
@@ -119,11 +133,11 @@ func (e *Estate) group(node *Node) {
 	if r.Status == model.Missing || r.Status == model.Unmanaged || node.Tally.Unknown > 0 {
 		tally := node.Tally
 		tally.Trouble, tally.Busy = 0, 0
-		join(string(r.Status), string(r.Status)+" resources", Node{Tally: tally, subject: node.subject})
+		join(string(r.Status), string(r.Status)+" resources", Node{Tally: tally})
 	}
 	for i := range r.Changes {
 		change := &r.Changes[i]
-		member := Node{Change: change, subject: filter.ForChange(r, change)}
+		member := Node{Change: change}
 		if change.Class == model.ClassDrift {
 			member.Tally.addFinding(change.Severity, change.Novelty)
 		}

@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	columns, rows         = 132, 30
+	columns, rows         = 150, 32
 	cellWidth, cellHeight = 9, 20
 	padding               = 12
 )
