@@ -40,4 +40,4 @@ schema: ## rewrites the digests from the installed provider
 	go run ./internal/schema/generate -api-module "$$(go list -m -f '{{.Dir}}' google.golang.org/api)"
 
 dist: ## needs GoReleaser
-	goreleaser release --snapshot --clean
+	REVISION=$(shell git rev-parse --short HEAD) goreleaser release --snapshot --clean
