@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gkedrift/gkedrift/internal/model"
-	"github.com/gkedrift/gkedrift/internal/rules"
 )
 
 // classify says whose doing each change is and how severe, then masks and orders all that the walk found.
@@ -27,7 +26,7 @@ func (d *differ) classify(declared *declaration) {
 
 	for i := range d.changes {
 		change := &d.changes[i]
-		if change.Class == model.ClassDrift && ignoredByProgram(declared, change.Path) {
+		if change.Class == model.ClassDrift && d.ignoredByProgram(declared, change.Path) {
 			change.Class, change.Severity, change.Reason = model.ClassIgnored, "", "the Pulumi program lists it in ignoreChanges"
 		}
 		if change.Sensitive = change.Sensitive || d.secrets.within(change.Live); change.Sensitive {
@@ -48,18 +47,4 @@ func (d *differ) withoutEchoes(changes []model.Change) []model.Change {
 		}
 	}
 	return changes
-}
-
-// ignoredByProgram reads an inline pool's paths as its cluster's ignoreChanges spells them.
-func ignoredByProgram(declared *declaration, path model.Path) bool {
-	spellings := []model.Path{path}
-	if declared.in != "" {
-		spellings = []model.Path{declared.in.Attr(string(path))}
-		if path.Under("node_config") {
-			spellings = append(spellings, path)
-		}
-	}
-	return slices.ContainsFunc(declared.IgnoreChanges, func(pattern model.Path) bool {
-		return slices.ContainsFunc(spellings, rules.NewPathPattern(pattern).Covers)
-	})
 }

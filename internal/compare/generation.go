@@ -53,11 +53,12 @@ func generationOf(root *kinds.Field, attributes model.Tree) *generation {
 	count(root, attributes)
 	for _, version := range slices.Backward(slices.SortedFunc(maps.Keys(balance), kinds.CompareVersions)) {
 		if balance[version] > 0 {
-			break
+			return &g
 		}
 		if balance[version] < 0 {
 			g.version = version
 		}
 	}
-	return &g
+	// No provider wrote so few keys, so their absence tells nothing.
+	return &generation{beta: g.beta}
 }

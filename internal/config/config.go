@@ -3,6 +3,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -102,6 +103,11 @@ func Parse(file string, data []byte) (Config, error) {
 	return Config{Settings: document.Settings, File: file, Rules: all}, nil
 }
 
+// typeNames puts the decoder's Go types into the user's words.
+var typeNames = map[string]string{
+	"[]string": `a list, such as ["a", "b"]`, "bool": "true or false", "toml.LocalDate": "a date, such as 2027-03-01",
+}
+
 func explain(file string, err error) error {
 	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := strict.Errors[0].Position()
@@ -110,7 +116,11 @@ func explain(file string, err error) error {
 	}
 	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := malformed.Position()
-		return fmt.Errorf("%s: line %d: %s; see config.example.toml", file, line, strings.TrimPrefix(malformed.Error(), "toml: "))
+		problem := strings.TrimPrefix(malformed.Error(), "toml: ")
+		if _, goType, mismatch := strings.Cut(problem, " of type "); mismatch {
+			problem = strings.Join(malformed.Key(), ".") + " takes " + cmp.Or(typeNames[goType], "text in quotes")
+		}
+		return fmt.Errorf("%s: line %d: %s; see config.example.toml", file, line, problem)
 	}
 	return fmt.Errorf("%s: %w", file, err)
 }

@@ -44,7 +44,9 @@ func memberConfigRules(attribute, field string) []Rule {
 		{
 			Name: "version-chosen", Reason: "no version was declared, so the service chose one",
 			Paths: []string{attribute + "configmanagement.version", attribute + "policycontroller.version"},
-			When:  func(_ Subject, c model.Change) bool { return added(c) },
+			When: func(s Subject, c model.Change) bool {
+				return added(c) && model.GetObject(s.Declared, strings.TrimSuffix(string(c.Path), ".version")) != nil
+			},
 		},
 		{
 			Name: "config-sync-upgrade", Reason: "Config Sync is under automatic management",

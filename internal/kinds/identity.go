@@ -44,9 +44,12 @@ func projectOf(attributes model.Tree) string {
 	return lastSegment(model.GetString(attributes, "project"))
 }
 
-// locationOf covers memberships, which had no location before provider 5.1.
 func locationOf(attributes model.Tree) string {
-	return cmp.Or(model.GetString(attributes, "location"), model.GetString(attributes, "zone"), model.GetString(attributes, "region"), "global")
+	location := cmp.Or(model.GetString(attributes, "location"), model.GetString(attributes, "zone"), model.GetString(attributes, "region"))
+	if location == "" && attributes["membership_id"] != nil { // memberships had none before provider 5.1
+		return "global"
+	}
+	return location
 }
 
 // identifyFeatureMembership places it under its membership, not its feature.

@@ -3,6 +3,7 @@ package kinds
 import (
 	"slices"
 
+	"github.com/gkedrift/gkedrift/internal/display"
 	"github.com/gkedrift/gkedrift/internal/model"
 )
 
@@ -57,15 +58,13 @@ func advanced(change model.Change) bool {
 }
 
 // gained returns the items of the live list that the declared one lacks.
-func gained(change model.Change) []any { return missingFrom(change.Declared, change.Live) }
+func gained(change model.Change) []any {
+	_, items, _ := display.ListChange(change.Declared, change.Live)
+	return items
+}
 
 // lost returns the items of the declared list that the live one lacks.
-func lost(change model.Change) []any { return missingFrom(change.Live, change.Declared) }
-
-func missingFrom(list, candidates any) []any {
-	have, _ := list.([]any)
-	items, _ := candidates.([]any)
-	return slices.DeleteFunc(slices.Clone(items), func(item any) bool {
-		return slices.ContainsFunc(have, func(other any) bool { return text(other) == text(item) })
-	})
+func lost(change model.Change) []any {
+	items, _, _ := display.ListChange(change.Declared, change.Live)
+	return items
 }

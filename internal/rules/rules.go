@@ -44,7 +44,7 @@ func (m Match) Check() error {
 	if m.Path == "" {
 		return nil
 	}
-	_, err := parsable(m.Path).Steps()
+	_, err := PatternSteps(m.Path)
 	return err
 }
 

@@ -1,0 +1,158 @@
+package compare_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gkedrift/gkedrift/internal/compare"
+	"github.com/gkedrift/gkedrift/internal/model"
+)
+
+func TestWhoDeclaresAPool(t *testing.T) {
+	const copies = `"node_pool": [{"name": "default-pool"}, {"name": "gone"}, {"name": "nap-gone"}, {"name": "web"}]}`
+	const live = `{"nodePools": [{"name": "default-pool"}, {"name": "web"}, {"name": "x", "autoscaling": {"autoprovisioned": true}}]}`
+	cluster := func(attributes, body string) *world {
+		return newWorld().declare(model.Cluster, mainID, attributes).see(model.Cluster, mainID, body)
+	}
+	t.Run("inline", func(t *testing.T) {
+		cluster(`{`+copies, live).wantStatuses(t,
+			"main in_sync", "default-pool in_sync", "gone missing", "nap-gone gke_managed", "web in_sync", "x gke_managed")
+	})
+	t.Run("default pool only", func(t *testing.T) {
+		cluster(`{"initial_node_count": 1, `+copies, live).wantStatuses(t,
+			"main drifted", "default-pool in_sync", "nap-gone gke_managed", "web unmanaged", "x gke_managed")
+	})
+	t.Run("separate", func(t *testing.T) {
+		cluster(`{"remove_default_node_pool": true, `+copies, live).declare(model.NodePool, webID, `{}`).wantStatuses(t,
+			"main in_sync", "default-pool unmanaged", "nap-gone gke_managed", "web in_sync", "x gke_managed")
+	})
+	t.Run("Autopilot", func(t *testing.T) {
+		cluster(`{}`, `{"autopilot": {"enabled": true}, "nodePools": [{"name": "web"}]}`).wantStatuses(t, "main in_sync", "web gke_managed")
+	})
+	t.Run("only node_config records it", func(t *testing.T) {
+		cluster(`{"node_pool": [], "node_config": [{"spot": true}]}`, `{"nodePools": [{"name": "default-pool"}]}`).
+			wantStatuses(t, "main in_sync", "default-pool drifted")
+	})
+	t.Run("its cluster is opaque", func(t *testing.T) {
+		w := cluster(`{}`, `{"description": "x", "nodePools": [{"name": "web"}]}`)
+		w.last().Opaque = "another provider"
+		w.wantStatuses(t, "main in_sync", "web in_sync")
+		if got := outcome(w.resource(t, webID)); got != "skipped " {
+			t.Errorf("got %q", got)
+		}
+	})
+	t.Run("its cluster lists it in a wrong shape", func(t *testing.T) {
+		cluster(`{}`, `{"nodePools": "none"}`).declare(model.NodePool, webID, `{}`).wantStatuses(t, "main in_sync", "web unknown")
+	})
+}
+
+func TestAPoolsSizeIsTheMeanOfItsGroups(t *testing.T) {
+	w := newWorld().declare(model.NodePool, webID, `{"node_count": 1}`).
+		see(model.Cluster, mainID, `{"nodePools": [{"name": "web", "instanceGroupUrls": ["https://c/projects/a", "https://c/projects/b"]}]}`)
+	w.Live.GroupSizes = map[string]int{"projects/a": 2, "projects/b": 5}
+	if got := outcome(w.resource(t, webID)); got != "medium node_count: 1 -> 3" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestFleet(t *testing.T) {
+	const link = `{"endpoint": {"gkeCluster": {"resourceLink": "//container.googleapis.com/projects/shop/zones/us-east4/clusters/main"}}}`
+	const fleet = `{"fleet": {"membership": "//gkehub.googleapis.com/projects/42/locations/global/memberships/main"`
+	feature := model.NewID("shop", "global", "features", "mesh")
+	w := newWorld().see(model.Cluster, mainID, fleet+`}}`).see(model.Membership, memberID, link).
+		see(model.Feature, model.NewID("shop", "global", "features", "metering"), `{"spec": {}}`).
+		declare(model.FeatureMembership, memberID+"-emptied/features/mesh", `{}`).
+		see(model.Feature, feature, `{"membershipSpecs": {
+			"projects/42/locations/global/memberships/main": {"mesh": {"management": "M"}, "origin": {"type": "FLEET"}},
+			"projects/42/locations/global/memberships/main-emptied": {"mesh": {}},
+			"projects/42/locations/global/memberships/other": {"mesh": {"management": "M"}, "origin": {"type": "USER"}}}}`)
+	w.wantStatuses(t, "mesh unmanaged", "metering gke_managed", "main gke_managed", "mesh missing", "mesh gke_managed", "mesh unmanaged", "main unmanaged")
+	if member := w.resource(t, memberID+"/features/mesh"); member.Parent != memberID || member.Cluster != mainID {
+		t.Errorf("parent %s, cluster %s", member.Parent, member.Cluster)
+	}
+	newWorld().see(model.Cluster, mainID, fleet+`, "preRegistered": true}}`).see(model.Membership, memberID, link).
+		wantStatuses(t, "main unmanaged", "main unmanaged")
+}
+
+func TestWhatAGapHidesIsUnknown(t *testing.T) {
+	clusters := []model.Kind{model.Cluster}
+	for name, c := range map[string]struct {
+		gap    model.Gap
+		status string
+		errors int
+	}{
+		"everywhere":              {model.Gap{Kinds: clusters}, "unknown", 1},
+		"a zone of its region":    {model.Gap{Kinds: clusters, Location: "us-east4-a"}, "unknown", 1},
+		"a like-named region":     {model.Gap{Kinds: clusters, Location: "us-east44"}, "missing", 1},
+		"a like-named resource":   {model.Gap{Kinds: clusters, Within: mainID[:len(mainID)-1]}, "missing", 1},
+		"another kind":            {model.Gap{Kinds: []model.Kind{model.Feature}}, "missing", 1},
+		"its API is disabled":     {model.Gap{Kinds: clusters, Disabled: true}, "unknown", 1},
+		"another API is disabled": {model.Gap{Kinds: []model.Kind{model.Feature}, Disabled: true}, "missing", 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld().declare(model.Cluster, mainID, `{}`)
+			c.gap.Project = "shop"
+			w.Live.Gaps = []model.Gap{c.gap}
+			w.wantStatuses(t, "main "+c.status)
+			if errors := compare.Run(w.Input).Errors; len(errors) != c.errors {
+				t.Errorf("errors: %v", errors)
+			}
+		})
+	}
+}
+
+func TestNothingIsUnmanagedWhileAStateIsUnread(t *testing.T) {
+	w := newWorld().see(model.Cluster, mainID, `{}`)
+	w.Declared.Errors = []model.Problem{{Source: "b.tfstate"}}
+	w.wantStatuses(t, "main unknown")
+	w.Declared = model.Estate{}
+	w.wantStatuses(t, "main unknown")
+}
+
+func TestTheFirstOfTwoDeclarationsWins(t *testing.T) {
+	w := newWorld().declare(model.Cluster, mainID, `{"description": "retired"}`)
+	w.last().Retiring = true
+	w.wantStatuses(t)
+	w.declare(model.Cluster, mainID, `{"description": "a"}`).declare(model.Cluster, mainID, `{"description": "b"}`).see(model.Cluster, mainID, `{"description": "a"}`)
+	w.last().Source = "b.tfstate"
+	w.wantStatuses(t, "main in_sync")
+	if warnings := compare.Run(w.Input).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0].Message, "a.tfstate and as cluster.main in b.tfstate") {
+		t.Errorf("warnings: %v", warnings)
+	}
+}
+
+func TestScope(t *testing.T) {
+	w := newWorld().declare(model.Cluster, mainID, `{}`).see(model.Cluster, mainID, `{"nodePools": [{"name": "web"}]}`).
+		see(model.Cluster, mainID+"2", `{"nodePools": [{"name": "web2"}]}`).
+		see(model.BackupPlan, model.NewID("shop", "l", "backupPlans", "daily"), `{"cluster": "projects/42/zones/us-east4/clusters/main"}`).
+		declare(model.Cluster, mainID.InProject("other"), `{}`)
+	w.Scope.Clusters = []string{"main"}
+	w.wantStatuses(t, "daily unmanaged", "main in_sync", "web unmanaged")
+	w.Scope.Clusters, w.Scope.OnlyManaged = nil, true
+	w.wantStatuses(t, "main in_sync", "web unmanaged")
+	w.Scope.OnlyManaged, w.Scope.Kinds = false, []model.Kind{model.NodePool}
+	w.wantStatuses(t, "web unmanaged", "web2 unmanaged")
+}
+
+func TestPulumiIgnoreChanges(t *testing.T) {
+	w := newWorld().
+		declare(model.Cluster, mainID, `{"effective_labels": {}, "node_pool": [{"name": "web", "max_pods_per_node": 1, "version": "1"}]}`).
+		see(model.Cluster, mainID, `{"resourceLabels": {"a": "b"}, "nodePools": [{"name": "web"}]}`)
+	w.last().IgnoreChanges = []model.Path{"resource_labels", "node_pool[*].version", "max_pods_per_node"}
+	w.wantStatuses(t, "main in_sync", "web drifted")
+	if got := outcome(w.resource(t, webID)); got != "medium max_pods_per_node: 1 -> (none)\nignored version: 1 -> (none)" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestPulumiIgnoreChangesNamesElementsByPosition(t *testing.T) {
+	const taints = `[{"key": "b", "value": "1"}, {"key": "a", "value": "1"}]`
+	w := newWorld().declare(model.NodePool, webID, `{"node_config": [{"taint": `+taints+`, "effective_taints": `+taints+`}]}`).
+		see(model.NodePool, webID, `{"config": {"taints": [{"key": "a", "value": "2"}, {"key": "b", "value": "2"}]}}`)
+	w.last().IgnoreChanges = []model.Path{"node_config.taint[1].value"}
+	const want = `ignored node_config.effective_taints["a"].value: 1 -> 2
+medium node_config.effective_taints["b"].value: 1 -> 2`
+	if got := outcome(w.resource(t, webID)); got != want {
+		t.Errorf("got %s", got)
+	}
+}
