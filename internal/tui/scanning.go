@@ -100,7 +100,7 @@ func (e *explorer) nextTick() tea.Cmd {
 	if !e.scan.running {
 		age, step := max(e.now().Sub(e.estate.Report.ScannedAt), 0), time.Minute
 		if age < time.Minute {
-			step = 5 * time.Second
+			step = 15 * time.Second
 		}
 		wait = step - age%step
 		if e.refreshes() {
