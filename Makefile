@@ -41,3 +41,6 @@ schema: ## rewrites the digests from the installed provider
 
 dist: ## needs GoReleaser
 	REVISION=$(shell git rev-parse --short HEAD) goreleaser release --snapshot --clean
+
+screenshot: ## redraws the pictures in the README
+	go run ./internal/tui/terminal/screenshot docs/images
