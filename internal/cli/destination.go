@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"syscall"
 
 	"github.com/gkedrift/gkedrift/internal/config"
 	"github.com/gkedrift/gkedrift/internal/model"
@@ -31,24 +29,20 @@ func destinations(s config.Settings, inputs func() []string) ([]destination, err
 	}
 	var all []destination
 	for _, path := range paths {
-		d := destination{path: path, format: report.Text}
-		var err error
-		switch {
-		case s.Format != "":
-			d.format, err = report.ParseFormat(s.Format)
-		case !d.isStdout():
-			d.format, err = report.FormatOf(path)
+		format, err := report.FormatOf(path)
+		if s.Format != "" {
+			format, err = report.ParseFormat(s.Format)
 		}
-		if err == nil && !d.isStdout() {
+		if err == nil {
 			err = output.Check(path, protected)
 		}
-		if err == nil && d.format != report.JSON && s.Baseline != "" && sameFile(path, s.Baseline) {
+		if err == nil && format != report.JSON && s.Baseline != "" && sameFile(path, s.Baseline) {
 			err = fmt.Errorf("%s is the baseline, so it must be written as JSON; leave out --format", path)
 		}
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, d)
+		all = append(all, destination{path, format})
 	}
 	return all, nil
 }
@@ -63,18 +57,10 @@ func sameFile(a, b string) bool {
 func writeAll(all []destination, result *model.Report) error {
 	var failure error
 	for _, d := range all {
-		write := func(w io.Writer) error { return report.Write(w, d.format, result) }
-		var err error
-		if d.isStdout() {
-			err = write(os.Stdout)
-		} else {
-			err = output.Replace(d.path, write)
-		}
-		switch {
-		case err == nil || errors.Is(err, syscall.EPIPE):
-		case failure == nil:
+		err := output.Replace(d.path, func(w io.Writer) error { return report.Write(w, d.format, result) })
+		if failure == nil {
 			failure = err
-		default:
+		} else if err != nil {
 			say(err.Error())
 		}
 	}

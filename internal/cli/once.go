@@ -35,6 +35,10 @@ func (run *invocation) once(ctx context.Context) error {
 		return err
 	}
 	run.status = statusOf(result)
+	if _, err := notify.FromEnv(); err != nil && run.status == statusClean && run.notifies() {
+		// Otherwise it would first show on the night that it matters.
+		result.Warnings = append(result.Warnings, model.Problem{Message: err.Error()})
+	}
 	if run.status == statusClean && c.Quiet {
 		return writeAll(slices.DeleteFunc(targets, destination.isStdout), result)
 	}
@@ -73,13 +77,15 @@ func scanWithProgress(ctx context.Context, p *pipeline, show bool) (*model.Repor
 	})
 }
 
+func (run *invocation) notifies() bool { return run.flags.Once && !run.flags.Demo && !run.config.Demo }
+
 // lastWords is how long the webhook gets once a signal has asked the run to end.
 const lastWords = 500 * time.Millisecond
 
 // announce posts the report, or the failure that left none. It returns false
 // only if a webhook should have been told and was not.
 func (run *invocation) announce(ctx context.Context, result *model.Report, failure error) bool {
-	if !run.flags.Once || run.flags.Demo || run.config.Demo {
+	if !run.notifies() {
 		return true
 	}
 	if ctx.Err() != nil {

@@ -31,7 +31,7 @@ func (p *projector) block(f *kinds.Field, object, guide model.Tree) model.Tree {
 		if child.Role != kinds.Compared {
 			return
 		}
-		if value := p.attribute(child, object, guide[child.Name]); value != nil {
+		if value := p.attribute(child, object, guide); value != nil {
 			projected[child.Name] = value
 		}
 	}
@@ -46,19 +46,19 @@ func (p *projector) block(f *kinds.Field, object, guide model.Tree) model.Tree {
 	return projected
 }
 
-func (p *projector) attribute(f *kinds.Field, parent model.Tree, guide any) any {
-	var value any = parent
-	for key := range strings.SplitSeq(f.From, ".") {
-		if value = p.object(f, value)[key]; value == nil {
-			break
-		}
+func (p *projector) attribute(f *kinds.Field, parent, declaredParent model.Tree) any {
+	value := parent[f.Keys[0]]
+	for _, key := range f.Keys[1:] {
+		value = p.object(f, value)[key]
 	}
 	if f.Read != nil {
 		value = f.Read(kinds.Reading{Value: value, Parent: parent, Declared: p.declared})
 	}
-	switch {
-	case value == nil:
+	if value == nil {
 		return nil
+	}
+	guide := declaredParent[f.Name]
+	switch {
 	case f.KeyedInAPI():
 		return p.list(f, p.entries(f, value), guide)
 	case f.Repeated():

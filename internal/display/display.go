@@ -20,12 +20,12 @@ const Nothing = "(none)"
 // Safe escapes whatever could act on a terminal or reorder a line: control
 // characters, line breaks, direction marks and invalid UTF-8.
 func Safe(text string) string {
-	if !strings.ContainsFunc(text, unsafe) {
+	if !strings.ContainsFunc(text, IsUnsafe) {
 		return text
 	}
 	var out strings.Builder
 	for _, r := range text {
-		if unsafe(r) {
+		if IsUnsafe(r) {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			out.WriteRune(r)
@@ -34,7 +34,8 @@ func Safe(text string) string {
 	return out.String()
 }
 
-func unsafe(r rune) bool {
+// IsUnsafe is true for the characters that Safe escapes.
+func IsUnsafe(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f
 	}

@@ -42,13 +42,14 @@ func shellWord(text string) string {
 // quote writes a string with only the escapes that HCL and JSON share.
 func quote(text string) string {
 	var out strings.Builder
+	out.Grow(len(text))
 	for _, r := range text {
 		switch {
 		case r == '"' || r == '\\':
 			out.WriteString(`\` + string(r))
 		case r == '\n':
 			out.WriteString(`\n`)
-		case display.Safe(string(r)) != string(r):
+		case display.IsUnsafe(r):
 			fmt.Fprintf(&out, `\u%04x`, r)
 		default:
 			out.WriteRune(r)

@@ -15,7 +15,9 @@ type Field struct {
 	Name string
 	// Path is the dotted attribute path, and APIField the dotted API field.
 	Path, APIField string
-	Attribute      *schema.Attribute
+	// Keys leads from the API object of the enclosing block to the field.
+	Keys      []string
+	Attribute *schema.Attribute
 	Mapping
 	// Inferred means that the digest lacks the attribute, so that its type is the API's.
 	Inferred bool
@@ -108,7 +110,7 @@ func (f *Field) newChild(name string, attribute *schema.Attribute) *Field {
 	if child.Inferred {
 		child.Attribute = cmp.Or(child.api, &schema.Attribute{Type: schema.String, Shape: schema.One})
 	}
-	child.APIField = dotted(f.APIField, child.From)
+	child.APIField, child.Keys = dotted(f.APIField, child.From), strings.Split(child.From, ".")
 	child.Role = f.roleOf(child, found)
 	if f.Role != Compared {
 		child.Reason = f.Reason
@@ -128,7 +130,7 @@ func (f *Field) locate(child *Field) bool {
 		return !child.Inferred
 	case child.From != "":
 		child.api = f.api.At(child.From)
-		return child.api != nil
+		return child.api != nil || child.From == sizeField
 	}
 	for _, spell := range []func(string) string{fold, func(name string) string { return fold(schema.Plural(name)) }} {
 		wanted := spell(child.Name)

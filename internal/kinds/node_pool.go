@@ -54,7 +54,7 @@ var poolMappings = mappings{
 		Role: Skipped, Reason: "the provider never reads it back, so the state need not match",
 	},
 
-	"node_count":        {From: "initialNodeCount", Read: func(r Reading) any { return r.Parent[sizeField] }},
+	"node_count":        {From: sizeField},
 	"node_locations":    {From: "locations"},
 	"max_pods_per_node": {From: "maxPodsConstraint.maxPodsPerNode"},
 	"autoscaling":       {Switch: true, Read: whenEnabled},

@@ -2,10 +2,13 @@ package report
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/gkedrift/gkedrift/internal/model"
 )
@@ -17,12 +20,11 @@ func renderJSON(out *bytes.Buffer, r *model.Report) error {
 	whole.States, whole.Resources, whole.Errors = orEmpty(r.States), orEmpty(r.Resources), orEmpty(r.Errors)
 	whole.Scope.Projects, whole.Scope.Kinds = orEmpty(r.Scope.Projects), orEmpty(r.Scope.Kinds)
 
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(whole); err != nil {
+	// This writes what encoding/json would, but indents in the same pass.
+	if err := json.MarshalWrite(out, &whole, jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsontext.WithIndent("  ")); err != nil {
 		return err
 	}
+	out.WriteByte('\n')
 	if !bytes.ContainsFunc(out.Bytes(), actsOnTerminal) {
 		return nil
 	}

@@ -33,6 +33,15 @@ const (
 	driftEvery = 20
 )
 
+// resource keeps the order of keys that Terraform writes.
+type resource struct {
+	Mode      string          `json:"mode"`
+	Type      string          `json:"type"`
+	Name      string          `json:"name"`
+	Provider  string          `json:"provider"`
+	Instances json.RawMessage `json:"instances"`
+}
+
 func projectName(index int) string { return fmt.Sprintf("shop-%04d", index) }
 
 // writeEstate writes a state for each project under dir/states and, for
@@ -40,20 +49,20 @@ func projectName(index int) string { return fmt.Sprintf("shop-%04d", index) }
 func writeEstate(dir string, projects int) fakeapi.Estate {
 	text := string(try(io.ReadAll(try(gzip.NewReader(bytes.NewReader(template))))))
 	live := fakeapi.Estate{Projects: map[string]string{}, Resources: map[string]model.Tree{}}
-	var whole []any
+	var whole []resource
 	for p := range projects {
-		declared := map[string]any{}
+		declared := map[string]resource{}
 		for c := range clustersPerProject {
 			name := fmt.Sprintf("gke-%03d", c)
 			var part struct {
-				State struct{ Resources []model.Tree }
+				State struct{ Resources []resource }
 				Live  fakeapi.Estate
 			}
 			names := strings.NewReplacer("tpl-project", projectName(p), "999999999999", strconv.Itoa(700000000000+p), "tpl-cluster", name)
 			must(json.Unmarshal([]byte(names.Replace(text)), &part))
-			for _, resource := range part.State.Resources {
-				resource["name"] = projectName(p) + "-" + model.GetString(resource, "name")
-				declared[fmt.Sprint(resource["type"], resource["name"])] = resource
+			for _, r := range part.State.Resources {
+				r.Name = projectName(p) + "-" + r.Name
+				declared[r.Type+"."+r.Name] = r
 			}
 			if (p*clustersPerProject+c)%driftEvery == 0 {
 				cluster := part.Live.Resources["container/"+string(model.NewID(projectName(p), "us-central1", "clusters", name))]
@@ -61,7 +70,7 @@ func writeEstate(dir string, projects int) fakeapi.Estate {
 			}
 			merge(live, part.Live)
 		}
-		var resources []any
+		var resources []resource
 		for _, key := range slices.Sorted(maps.Keys(declared)) {
 			resources = append(resources, declared[key])
 		}
@@ -86,7 +95,7 @@ func merge(estate, part fakeapi.Estate) {
 	}
 }
 
-func writeState(file string, resources []any) {
+func writeState(file string, resources []resource) {
 	state := model.Tree{"version": 4, "terraform_version": "1.11.5", "serial": 1, "lineage": filepath.Base(file), "resources": resources}
 	must(os.MkdirAll(filepath.Dir(file), 0o755))
 	must(os.WriteFile(file, try(json.MarshalIndent(state, "", "  ")), 0o644))
