@@ -189,8 +189,8 @@ func (d *differ) misfit(f *kinds.Field) {
 }
 
 // report records a change at the current path, given the attribute's whole declared value.
-func (d *differ) report(f *kinds.Field, declared, live any) *model.Change {
-	return d.record(f, d.secrets.within(declared), plain(f, declared), live)
+func (d *differ) report(f *kinds.Field, declared, live any) {
+	d.record(f, d.secrets.within(declared), plain(f, declared), live)
 }
 
 func (d *differ) record(f *kinds.Field, secret bool, declared, live any) *model.Change {

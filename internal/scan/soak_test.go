@@ -58,7 +58,7 @@ func faulty(api http.Handler, seed int) http.Handler {
 	var counts sync.Map
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var key [32]byte
-		for i, b := range []byte(fmt.Sprint(seed, r.Host, r.URL.Path)) {
+		for i, b := range fmt.Append(nil, seed, r.Host, r.URL.Path) {
 			key[i%len(key)] = key[i%len(key)]*31 + b
 		}
 		dice := rand.New(rand.NewChaCha8(key))

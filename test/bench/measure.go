@@ -51,14 +51,15 @@ func (s site) timed(work func()) sample {
 // scan runs gkedrift, and refuses to count a run that gave the wrong answer.
 func (s site) scan(binary, state string, projects int) sample {
 	output := try(os.Create(filepath.Join(s.dir, "report.json")))
-	defer output.Close()
 	command := exec.Command(binary, "--once", "--format", "json", "--state", state)
 	command.Dir, command.Env, command.Stdout, command.Stderr = s.dir, fakeapi.Environment(s.url), output, os.Stderr
 	result := s.timed(func() { _ = command.Run() })
 	result.megabytes = peakMegabytes(command.ProcessState)
 
 	wanted := (projects*clustersPerProject + driftEvery - 1) / driftEvery
-	if found := countFindings(output); command.ProcessState.ExitCode() != 2 || found != wanted {
+	found := countFindings(output)
+	must(output.Close())
+	if command.ProcessState.ExitCode() != 2 || found != wanted {
 		log.Fatalf("gkedrift ended with %v and %d findings; want exit status 2 and %d", command.ProcessState, found, wanted)
 	}
 	return result

@@ -58,10 +58,11 @@ func TestBetaAPIsCoverWhatTheGAProviderReads(t *testing.T) {
 				return
 			}
 			checked++
-			at, found := v1, true
+			at := v1
 			for name := range strings.SplitSeq(f.APIField, ".") {
 				isMapKey := at.shape == "map" && name == f.Name
-				if at, found = at.children[name]; !found && !isMapKey {
+				child, found := at.children[name]
+				if at = child; !found && !isMapKey {
 					t.Errorf("%s: %s is read from %s, which v1 lacks", kind.Name, f.Path, f.APIField)
 					return
 				}
