@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,6 +52,10 @@ func parseActor(payload model.Tree, at time.Time) *model.Actor {
 		}
 	}
 	return actor
+}
+
+func (c *call) by(tools ...string) bool {
+	return c.actor != nil && slices.Contains(tools, c.actor.Tool)
 }
 
 func tool(userAgent string) string {

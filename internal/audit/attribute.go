@@ -1,8 +1,9 @@
 package audit
 
 import (
-	"reflect"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gkedrift/gkedrift/internal/model"
 )
@@ -10,6 +11,7 @@ import (
 const (
 	noteSilent    = "The audit log does not tell who did this."
 	noteRunning   = "The log shows no end to this call yet."
+	noteCarried   = "%s had already sent this value, at %s: the later call may only have carried it along."
 	noteRequested = "This looked automatic, but the audit log shows that it was requested."
 )
 
@@ -34,34 +36,41 @@ func newRecord(calls []*call, complete bool) *record {
 
 func (r *record) attribute(resource *model.Resource) {
 	if resource.Status == model.Missing || resource.Status == model.Unmanaged {
-		r.name(&resource.Attribution, culprit(r.withOwners(resource), resource.ID, existence(resource)))
+		r.name(&resource.Attribution, explain(r.withOwners(resource), resource.ID, existence(resource)))
 	}
 	for i := range resource.Changes {
 		change := &resource.Changes[i]
 		about := newSubject(resource, change)
-		found := culprit(r.writes[resource.ID], resource.ID, about.judge)
-		requested := change.Class == model.ClassGKEManaged && found != nil && found.actor != nil && found.actor.Tool != gke
+		found := explain(r.writes[resource.ID], resource.ID, about.judge)
+		requested := change.Class == model.ClassGKEManaged && found.latest != nil && found.latest.actor != nil && !found.latest.by(gke)
 		if requested && !about.isVersion() && !about.isSize() {
-			found, requested = nil, false // a caller sends back what GKE added, such as its labels
+			found, requested = explanation{}, false // a caller sends back what GKE added, such as its labels
 		}
 		r.name(&change.Attribution, found)
 		if requested {
-			change.ByNote = noteRequested
+			change.ByNote = strings.TrimSpace(noteRequested + " " + change.ByNote)
 		}
 	}
 }
 
 // name leaves an earlier attribution alone when this reading of the log fell short.
-func (r *record) name(attribution *model.Attribution, found *call) {
+func (r *record) name(attribution *model.Attribution, found explanation) {
 	switch {
-	case found != nil && found.actor != nil:
-		*attribution = model.Attribution{By: found.actor}
-		if found.outcome == model.Running {
-			attribution.ByNote = noteRunning
-		}
+	case found.latest != nil && found.latest.actor != nil:
+		*attribution = model.Attribution{By: found.latest.actor, ByNote: found.caveat()}
 	case r.complete:
 		*attribution = model.Attribution{ByNote: noteSilent}
 	}
+}
+
+func (e explanation) caveat() string {
+	switch {
+	case e.latest.outcome == model.Running:
+		return noteRunning
+	case e.first != nil && e.first.actor != nil && e.first.actor.Principal != e.latest.actor.Principal:
+		return fmt.Sprintf(noteCarried, e.first.actor.Principal, e.first.time.UTC().Format("2006-01-02 15:04 UTC"))
+	}
+	return ""
 }
 
 // withOwners adds, to a resource's writes, the deletions that take it along.
@@ -82,45 +91,50 @@ func (r *record) withOwners(resource *model.Resource) []write {
 	return writes
 }
 
-// culprit walks back to the call that made things as they are. That is the
-// latest one which could have, unless an earlier call had already sent the
-// value and the later one only carried it along while it changed something else.
-func culprit(writes []write, id model.ID, judge func(write) verdict) *call {
+// explanation is what the log says of one change.
+type explanation struct {
+	// latest is the call to name, if any.
+	latest *call
+	// first is an earlier call that had already sent the same value, if any.
+	first *call
+}
+
+// explain walks back to the latest call that could have made things as they
+// are. It goes on past one that is poor evidence, in case there is better.
+func explain(writes []write, id model.ID, judge func(write) verdict) explanation {
 	var (
-		found     *write
-		strongest verdict
+		found    explanation
+		named    write
+		strength verdict
 	)
 	for _, w := range writes {
 		verdict := judge(w)
-		if w.call.outcome == model.Running && verdict != agrees && verdict != omits {
+		if w.call.outcome == model.Running && (verdict == possible || verdict == contradicts) {
 			continue // it may have done nothing yet
 		}
 		switch {
+		case verdict == unrelated:
 		case verdict == contradicts:
-			return callOf(found)
-		case verdict > strongest, verdict == strongest && verdict >= omits && !repeats(found.call, w.call):
-			found, strongest = &w, verdict
+			return found
+		case found.latest == nil || named.yields(strength, verdict):
+			found.latest, named, strength = w.call, w, verdict
+		case verdict == agrees, verdict == hints && strength == hints:
+			found.first = w.call
 		}
-		if w.resource == id && !w.wholesale && (w.effect == creates || w.effect == deletes) {
-			return callOf(found) // anything older befell a predecessor of the same name
+		if w.resource == id && !w.incidental && (w.effect == creates || w.effect == deletes) {
+			return found // anything older befell a predecessor of the same name
 		}
 	}
-	if found != nil && found.wholesale {
-		return nil // nothing shows that the value was another before
+	if named.incidental && named.call.method == "UpdateFeature" && named.call.by(terraform, pulumi) {
+		return explanation{} // they always send every member, and nothing shows that this one's spec was another before
 	}
-	return callOf(found)
+	return found
 }
 
-func callOf(w *write) *call {
-	if w == nil {
-		return nil
+// yields is true when a write, with its own verdict, explains less than an earlier one.
+func (w write) yields(own, earlier verdict) bool {
+	if w.incidental || w.call.outcome == model.Running {
+		return earlier != hints || own == hints
 	}
-	return w.call
-}
-
-// repeats is true when the later call asked for just the same, and succeeded.
-func repeats(later, earlier *call) bool {
-	keys := settings(later.request)
-	return later.outcome == model.Succeeded && later.method == earlier.method && slices.Equal(keys, settings(earlier.request)) &&
-		!slices.ContainsFunc(keys, func(key string) bool { return !reflect.DeepEqual(later.request[key], earlier.request[key]) })
+	return own == confirms || own == hints && earlier == agrees
 }

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/gkedrift/gkedrift/internal/model"
@@ -47,9 +48,12 @@ func TestWhichCallsCount(t *testing.T) {
 		{"the last value sent is not the live one", raised, []logged{setMax("a", 50), setMax("b", 20)}, ""},
 		{"changed, reverted and changed again", raised, []logged{setMax("a", 50), setMax("b", 10), setMax("c", 50)}, "c"},
 		{"the same call twice", raised, []logged{setMax("a", 50), setMax("b", 50)}, "b"},
-		{"a later call carries the value along", raised, []logged{
-			setMax("a", 50), do("b", "SetNodePoolAutoscaling", pool, `{"autoscaling": {"enabled": true, "minNodeCount": 2, "maxNodeCount": 50}}`),
-		}, "a"},
+		{"the same value by another method", raised, []logged{
+			setMax("a", 50), do("b", "UpdateCluster", cluster, `{"update": {"desiredNodePoolId": "web", "desiredNodePoolAutoscaling": {"maxNodeCount": 50}}}`),
+		}, "b"},
+		{"a later call whose request was trimmed", raised, []logged{setMax("a", 50), do("b", "SetNodePoolAutoscaling", pool, "")}, "b"},
+		{"a request trimmed to an empty block", raised, []logged{setMax("a", 10), do("b", "SetNodePoolAutoscaling", pool, `{"autoscaling": {}}`)}, "b"},
+		{"a finished call outweighs a running one", raised, []logged{setMax("a", 50), setMax("b", 50).ended("running")}, "a"},
 		{"the method alone", raised, []logged{do("a", "SetNodePoolAutoscaling", pool, "")}, "a"},
 		{"a running call whose value is live", raised, []logged{setMax("a", 50).ended("running")}, "a"},
 		{"a project number and zones", raised, []logged{setMax("a", 50).at("projects/42/zones/us-central1/clusters/main/nodePools/web")}, "a"},
@@ -57,6 +61,16 @@ func TestWhichCallsCount(t *testing.T) {
 		{"before the pool was made again", raised, []logged{setMax("a", 50), do("b", "CreateNodePool", pool, `{"nodePool": {"name": "web"}}`)}, ""},
 		{"made again with the value", raised, []logged{do("a", "CreateNodePool", cluster, `{"nodePool": {"name": "web", "autoscaling": {"maxNodeCount": 50}}}`)}, "a"},
 	})
+}
+
+func TestTheFirstToSendAValueIsToldToo(t *testing.T) {
+	again := do("b", "SetNodePoolAutoscaling", pool, `{"autoscaling": {"enabled": true, "minNodeCount": 2, "maxNodeCount": 50}}`)
+	if got := attribution(t, raised, setMax("x", 50), setMax("y", 10), setMax("a", 50), again); got.By.Principal != "b" || !strings.HasPrefix(got.ByNote, "a had already sent") {
+		t.Errorf("by %q, with the note %q", got.By.Principal, got.ByNote)
+	}
+	if got := attribution(t, raised, setMax("b", 50), again); got.ByNote != "" {
+		t.Errorf("one caller has the note %q", got.ByNote)
+	}
 }
 
 func TestGKEFields(t *testing.T) {
@@ -73,18 +87,18 @@ func TestGKEFields(t *testing.T) {
 	size := drifted(pool, "node_count", "initialNodeCount", 7.0, `{"initialNodeCount": 1}`)
 
 	check(t, []blame{
-		{"a label added", label, []logged{setLabels("a", `{"team": "ops"}`), setLabels("b", `{"team": "ops", "env": "prod"}`)}, "a"},
+		{"a label added", label, []logged{setLabels("a", `{"env": "prod"}`), setLabels("b", `{"team": "ops", "env": "prod"}`)}, "b"},
 		{"a label that no call has", label, []logged{setLabels("a", `{"env": "prod"}`)}, ""},
-		{"a label removed", unlabelled, []logged{setLabels("a", `{"team": "ops"}`), setLabels("b", `{}`), setLabels("c", `{"env": "prod"}`)}, "b"},
+		{"a label removed", unlabelled, []logged{setLabels("a", `{"team": "ops"}`), setLabels("b", `{"env": "prod"}`)}, "b"},
 		{"a network", opened, []logged{update("a", `"desiredMasterAuthorizedNetworksConfig": `+open), setLabels("b", "{}")}, "a"},
 		{"another network", opened, []logged{update("a", `"desiredMasterAuthorizedNetworksConfig": {"cidrBlocks": [{"cidrBlock": "10.0.0.0/8"}]}`)}, ""},
 		{"a network by its newer field", opened, []logged{update("a", `"desiredControlPlaneEndpointsConfig": {"ipEndpointsConfig": {"authorizedNetworksConfig": `+open+`}}`)}, "a"},
 		{"an add-on", balancing, []logged{update("a", `"desiredAddonsConfig": {"httpLoadBalancing": {}}`)}, "a"},
 		{"another add-on", balancing, []logged{update("a", `"desiredAddonsConfig": {"dnsCacheConfig": {"enabled": true}}`)}, ""},
 		{"an omission does not outweigh a value", port, []logged{
-			do("a", "UpdateNodePool", pool, `{"kubeletConfig": {"podPidsLimit": "4096"}}`),
-			do("b", "UpdateNodePool", pool, `{"kubeletConfig": {"insecureKubeletReadonlyPortEnabled": false}}`),
-		}, "b"},
+			do("a", "UpdateNodePool", pool, `{"kubeletConfig": {"insecureKubeletReadonlyPortEnabled": false}}`),
+			do("b", "UpdateNodePool", pool, `{"kubeletConfig": {"podPidsLimit": "4096"}}`),
+		}, "a"},
 		{"a creation leaves the rest to defaults", port, []logged{do("a", "CreateNodePool", pool, `{"nodePool": {"config": {"kubeletConfig": {}}}}`)}, ""},
 		{"taints cleared", taint, []logged{do("a", "UpdateNodePool", pool, `{"taints": {}}`), do("b", "UpdateNodePool", pool, `{"labels": {}}`)}, "a"},
 		{"a size", size, []logged{do("a", "SetNodePoolSize", pool, `{"nodeCount": 7}`)}, "a"},
@@ -119,6 +133,7 @@ func TestMasks(t *testing.T) {
 		{"a member", version, []logged{specs("a", "gcloud", "2", "1")}, "a"},
 		{"Terraform carries every member", version, []logged{specs("a", provider, "2", "9")}, ""},
 		{"Terraform carries a person's change", version, []logged{specs("a", "gcloud", "2", "1"), specs("b", provider, "2", "9")}, "a"},
+		{"so does an unknown tool", version, []logged{specs("a", "gcloud", "2", "1"), specs("b", "curl", "2", "9")}, "a"},
 		{"Terraform is seen to change it", version, []logged{specs("a", provider, "1", "1"), specs("b", provider, "2", "1")}, "b"},
 		{"no member is shown", version, []logged{do("a", "UpdateFeature", feature, `{"updateMask": "membershipSpecs"}`)}, ""},
 		{"a member through v2", version, []logged{do("a", "UpdateMembershipFeature", member, `{"updateMask": "spec", "membershipFeature": {"spec": {"configmanagement": {"version": "2"}}}}`)}, "a"},
@@ -142,6 +157,9 @@ func TestExistence(t *testing.T) {
 		{"another pool made under the cluster's name", is(model.Unmanaged, model.Cluster, cluster), []logged{do("a", "CreateNodePool", cluster, `{"nodePool": {"name": "web"}}`)}, ""},
 		{"a backup is not its plan", is(model.Missing, model.BackupPlan, plan), []logged{do("a", "DeleteBackup", plan+"/backups/b", "")}, ""},
 		{"a plan made under its location", is(model.Unmanaged, model.BackupPlan, plan), []logged{do("a", "CreateBackupPlan", "projects/shop/locations/us-central1", `{"backupPlanId": "daily"}`)}, "a"},
+		{"a creation that failed, logged under its location", is(model.Unmanaged, model.BackupPlan, plan), []logged{
+			do("a", "CreateBackupPlan", "projects/shop/locations/us-central1", `{"backupPlanId": "daily"}`).ended("failed"),
+		}, ""},
 		{"a member's spec emptied", is(model.Missing, model.FeatureMembership, member), []logged{specs("a", "", "1", "1"), specs("b", "", "", "1")}, "b"},
 		{"a member's feature disabled", is(model.Missing, model.FeatureMembership, member), []logged{do("a", "DeleteFeature", feature, "")}, "a"},
 		{"a member's spec written", is(model.Unmanaged, model.FeatureMembership, member), []logged{specs("a", "", "1", "1"), specs("b", "", "2", "1")}, "a"},

@@ -251,6 +251,15 @@ func TestAutomaticChanges(t *testing.T) {
 	if got := attribution(t, upgraded, byHand, byGKE); got.By.Tool != gke || got.ByNote != "" {
 		t.Errorf("by GKE: %+v", got)
 	}
+	exactlyByGKE := byGKE
+	exactlyByGKE.request = `{"update": {"desiredNodeVersion": "1.33.5-gke.1"}}`
+	relabel := logged{by: "platform", method: "UpdateNodePool", on: pool, request: `{"nodeVersion": "1.33.5-gke.1", "labels": {"labels": {"a": "b"}}}`}
+	if got := attribution(t, upgraded, exactlyByGKE, relabel); got.By.Tool != gke {
+		t.Errorf("a version sent beside labels was laid on %+v", got.By)
+	}
+	if got := attribution(t, upgraded, logged{by: "platform", method: "CreateNodePool", on: pool, request: `{"nodePool": {"version": "1.33"}}`}); got.By != nil {
+		t.Errorf("an upgrade was laid on the pool's maker, %+v", got.By)
+	}
 	labelled := drifted(cluster, `effective_labels["goog-x"]`, "resourceLabels", "1", `{"resourceLabels": {"goog-x": "1"}}`)
 	labelled.Changes[0].Class = model.ClassGKEManaged
 	if got := attribution(t, labelled, logged{by: "platform", method: "SetLabels", on: cluster, request: `{"resourceLabels": {"goog-x": "1"}}`}); got.By != nil {

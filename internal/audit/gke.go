@@ -119,9 +119,7 @@ func (c *call) gkeWrites() []write {
 	var writes []write
 	switch c.method {
 	case "UpdateNodePool":
-		for _, key := range settings(c.request) {
-			writes = append(writes, c.setByTable(c.resource, poolUpdates, key, "config."+key, c.request[key]))
-		}
+		writes = c.poolUpdate()
 	case "UpdateCluster":
 		writes = c.clusterUpdate()
 	case "UpdateClusterInternal":
@@ -138,6 +136,20 @@ func (c *call) gkeWrites() []write {
 
 func settings(request model.Tree) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(request)), func(key string) bool { return slices.Contains(addressing, key) })
+}
+
+// poolUpdate allows for the API calling nodeVersion and imageType required.
+func (c *call) poolUpdate() []write {
+	required := func(key string) bool { return key == "nodeVersion" || key == "imageType" }
+	keys := settings(c.request)
+	setsMore := slices.ContainsFunc(keys, func(key string) bool { return !required(key) })
+	var writes []write
+	for _, key := range keys {
+		next := c.setByTable(c.resource, poolUpdates, key, "config."+key, c.request[key])
+		next.incidental = setsMore && required(key)
+		writes = append(writes, next)
+	}
+	return writes
 }
 
 func (c *call) clusterUpdate() []write {

@@ -7,35 +7,33 @@ import (
 	"github.com/gkedrift/gkedrift/internal/model"
 )
 
-// verdict is how a write bears on what is live. Up to agrees, the later ones are stronger evidence.
+// verdict is how a write bears on what is live.
 type verdict int
 
 const (
 	unrelated verdict = iota
 	// possible is a write of the right field whose value the log does not show.
 	possible
-	// omits is a write that leaves the field out, which would clear it as it now is.
-	omits
+	// hints is a write that fits without naming the field, such as one that clears it by leaving it out.
+	hints
+	// confirms is a write that leaves a resource there, or gone, as an earlier one may already have.
+	confirms
 	agrees
 	contradicts
 )
-
-func agreement(agreed bool) verdict {
-	if agreed {
-		return agrees
-	}
-	return contradicts
-}
 
 // existence judges writes against a resource that is, or is not, there.
 func existence(resource *model.Resource) func(write) verdict {
 	return func(w write) verdict {
 		// A member's spec comes into being by being written.
 		made := w.effect == creates || resource.Kind == model.FeatureMembership && w.call.method == "UpdateFeature" && w.effect != deletes
-		if !made && w.effect != deletes {
+		switch {
+		case !made && w.effect != deletes:
 			return unrelated
+		case made == (resource.Status == model.Unmanaged):
+			return confirms
 		}
-		return agreement(made == (resource.Status == model.Unmanaged))
+		return contradicts
 	}
 }
 
@@ -75,10 +73,12 @@ func (s *subject) judge(w write) verdict {
 		}
 		field, keys = w.field, nil
 	}
-	if w.value == nil {
-		if len(w.field) == 0 {
-			return unrelated
-		}
+	switch {
+	case w.value == nil && len(w.field) == 0:
+		return unrelated
+	case w.value == nil && w.call.by(gke):
+		return hints // GKE logs its upkeep of a cluster as it does an upgrade
+	case w.value == nil:
 		return possible
 	}
 	below := field[len(w.field):]
@@ -86,7 +86,7 @@ func (s *subject) judge(w write) verdict {
 	if sent == nil && !w.clears(below) {
 		return unrelated
 	}
-	return s.compare(sent, field, keys)
+	return s.compare(w, sent, field, keys)
 }
 
 // clears is true when leaving out this field, below the write's own, resets it.
@@ -99,7 +99,7 @@ func (w write) clears(field []string) bool {
 	return w.effect == replaces
 }
 
-func (s *subject) compare(sent any, field []string, keys []model.Step) verdict {
+func (s *subject) compare(w write, sent any, field []string, keys []model.Step) verdict {
 	live := s.change.Live
 	if s.body != nil {
 		live = pick(s.body, field, keys)
@@ -109,18 +109,28 @@ func (s *subject) compare(sent any, field []string, keys []model.Step) verdict {
 	if live == model.Masked || s.change.Sensitive && s.body == nil {
 		return possible
 	}
-	asked, isText := sent.(string)
 	switch {
 	case sent == nil && (live == nil || len(keys) == 0 && isZero(live)):
-		return omits
+		return hints
+	case sent == nil && len(keys) == 0 && isZero(w.value):
+		return hints // an empty block leaves the value to GKE, or is all that the log kept
 	case sent == nil && len(keys) == 0:
 		return unrelated // GKE kept the value or chose it, or the log trimmed the request
 	case len(keys) > 0 && (sent == nil || live == nil):
 		return contradicts // an empty label is not an absent one
-	case isText && s.isVersion() && (asked == "latest" || asked == "-" || strings.HasPrefix(text(live), asked+".") || strings.HasPrefix(text(live), asked+"-")):
-		return possible // an alias, which GKE resolved
+	case fits(sent, live):
+		return agrees
+	case !s.isVersion() || !isAlias(text(sent), text(live)):
+		return contradicts
+	case w.effect == creates:
+		return unrelated // the state holds what the alias meant then
 	}
-	return agreement(fits(sent, live))
+	return possible
+}
+
+// isAlias is true for a way to ask for a version that GKE may have resolved to the live one.
+func isAlias(asked, live string) bool {
+	return asked == "latest" || asked == "-" || strings.HasPrefix(live, asked+".") || strings.HasPrefix(live, asked+"-")
 }
 
 func (s *subject) isSize() bool { return s.change.Path == "node_count" }

@@ -60,11 +60,13 @@ func (r *Reader) readLog(ctx context.Context, project string) ([]*call, []model.
 		}
 		return nil
 	})
+	// Only now, since an operation's last entry may tell its outcome and not its resource.
+	calls = slices.DeleteFunc(calls, func(c *call) bool { return c.resource == "" })
 	slices.SortStableFunc(calls, func(a, b *call) int { return b.time.Compare(a.time) })
 	return calls, warning(project, "read the audit log", err)
 }
 
-// parseEntry returns nil for an entry that changes no GKE resource.
+// parseEntry returns nil for an entry that is not of a write to one of GKE's services.
 func parseEntry(project string, entry any) *call {
 	payload := model.GetObject(entry, "protoPayload")
 	method := model.GetString(payload, "methodName")
@@ -80,10 +82,7 @@ func parseEntry(project string, entry any) *call {
 	if err != nil || !slices.Contains(services, model.GetString(payload, "serviceName")) || !c.mayWrite() {
 		return nil
 	}
-	if c.resource = c.target(entry); c.resource == "" {
-		return nil
-	}
-	if model.IsProjectNumber(c.resource.Project()) {
+	if c.resource = c.target(entry); model.IsProjectNumber(c.resource.Project()) {
 		c.resource = c.resource.InProject(project)
 	}
 	c.actor = parseActor(payload, at)
@@ -153,6 +152,7 @@ func (c *call) merge(other *call) {
 	}
 	*c = first
 	c.actor, c.upgrade = cmp.Or(first.actor, last.actor), cmp.Or(first.upgrade, last.upgrade)
+	c.resource = cmp.Or(first.resource, last.resource)
 	if first.outcome != model.Failed && last.outcome != model.Running {
 		c.outcome, c.failure = last.outcome, last.failure
 	}

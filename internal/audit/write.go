@@ -17,9 +17,9 @@ type write struct {
 	field []string
 	// value is nil where the log does not show it.
 	value any
-	// wholesale marks a member's spec that was sent along with every other
-	// member's, as Terraform does whichever one it changes.
-	wholesale bool
+	// incidental marks a value that callers send whether or not they change it:
+	// a member's spec among others', or a pool's version beside another setting.
+	incidental bool
 	// mirror marks a copy of a write, under the other field that shows its setting.
 	mirror bool
 }
@@ -124,14 +124,13 @@ func (c *call) mask() []string {
 // keeps its spec, and one with an empty spec loses it.
 func (c *call) memberWrites(feature any) []write {
 	specs := model.Object(pick(feature, []string{"membershipSpecs"}, nil))
-	wholesale := len(specs) > 1 && c.actor != nil && (c.actor.Tool == terraform || c.actor.Tool == pulumi)
 	var writes []write
 	for _, key := range slices.Sorted(maps.Keys(specs)) {
 		member := model.ParseID(key)
 		if member == "" {
 			continue
 		}
-		next := write{call: c, resource: member.InProject(c.resource.Project()).Child("features", c.resource.Name()), value: specs[key], wholesale: wholesale}
+		next := write{call: c, resource: member.InProject(c.resource.Project()).Child("features", c.resource.Name()), value: specs[key], incidental: len(specs) > 1}
 		if len(model.Object(specs[key])) == 0 {
 			next.effect = deletes
 		}
