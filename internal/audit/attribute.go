@@ -109,12 +109,12 @@ func explain(writes []write, id model.ID, judge func(write) verdict) explanation
 	)
 	for _, w := range writes {
 		verdict := judge(w)
-		if w.call.outcome == model.Running && (verdict == possible || verdict == contradicts) {
+		if w.call.outcome == model.Running && (verdict == possible || verdict == blank || verdict == contradicts) {
 			continue // it may have done nothing yet
 		}
 		switch {
 		case verdict == unrelated:
-		case verdict == contradicts:
+		case verdict == contradicts, verdict == blank && found.latest != nil:
 			return found
 		case found.latest == nil || named.yields(strength, verdict):
 			found.latest, named, strength = w.call, w, verdict

@@ -71,6 +71,11 @@ func TestTheFirstToSendAValueIsToldToo(t *testing.T) {
 	if got := attribution(t, raised, setMax("b", 50), again); got.ByNote != "" {
 		t.Errorf("one caller has the note %q", got.ByNote)
 	}
+	for _, off := range []string{`{"autoscaling": {}}`, `{"autoscaling": {"enabled": false}}`} {
+		if got := attribution(t, raised, setMax("a", 50), do("x", "SetNodePoolAutoscaling", pool, off), again); got.By.Principal != "b" || got.ByNote != "" {
+			t.Errorf("after %s: by %q, with the note %q", off, got.By.Principal, got.ByNote)
+		}
+	}
 }
 
 func TestGKEFields(t *testing.T) {
@@ -91,6 +96,8 @@ func TestGKEFields(t *testing.T) {
 		{"a label that no call has", label, []logged{setLabels("a", `{"env": "prod"}`)}, ""},
 		{"a label removed", unlabelled, []logged{setLabels("a", `{"team": "ops"}`), setLabels("b", `{"env": "prod"}`)}, "b"},
 		{"a network", opened, []logged{update("a", `"desiredMasterAuthorizedNetworksConfig": `+open), setLabels("b", "{}")}, "a"},
+		{"networks trimmed away", opened, []logged{update("a", `"desiredMasterAuthorizedNetworksConfig": {}`)}, "a"},
+		{"networks turned off", opened, []logged{update("a", `"desiredMasterAuthorizedNetworksConfig": {"enabled": false}`)}, ""},
 		{"another network", opened, []logged{update("a", `"desiredMasterAuthorizedNetworksConfig": {"cidrBlocks": [{"cidrBlock": "10.0.0.0/8"}]}`)}, ""},
 		{"a network by its newer field", opened, []logged{update("a", `"desiredControlPlaneEndpointsConfig": {"ipEndpointsConfig": {"authorizedNetworksConfig": `+open+`}}`)}, "a"},
 		{"an add-on", balancing, []logged{update("a", `"desiredAddonsConfig": {"httpLoadBalancing": {}}`)}, "a"},

@@ -14,6 +14,9 @@ const (
 	unrelated verdict = iota
 	// possible is a write of the right field whose value the log does not show.
 	possible
+	// blank is an empty block where something is live. As the last word it was
+	// trimmed, or left the value to GKE; before another call it cleared the value.
+	blank
 	// hints is a write that fits without naming the field, such as one that clears it by leaving it out.
 	hints
 	// confirms is a write that leaves a resource there, or gone, as an earlier one may already have.
@@ -83,7 +86,7 @@ func (s *subject) judge(w write) verdict {
 	}
 	below := field[len(w.field):]
 	sent := pick(w.value, below, keys)
-	if sent == nil && !w.clears(below) {
+	if sent == nil && !w.clears(below) && !w.isBlank() {
 		return unrelated
 	}
 	return s.compare(w, sent, field, keys)
@@ -99,6 +102,11 @@ func (w write) clears(field []string) bool {
 	return w.effect == replaces
 }
 
+func (w write) isBlank() bool {
+	block, isBlock := w.value.(model.Tree)
+	return isBlock && len(block) == 0 && len(w.field) > 0
+}
+
 func (s *subject) compare(w write, sent any, field []string, keys []model.Step) verdict {
 	live := s.change.Live
 	if s.body != nil {
@@ -112,9 +120,9 @@ func (s *subject) compare(w write, sent any, field []string, keys []model.Step) 
 	switch {
 	case sent == nil && (live == nil || len(keys) == 0 && isZero(live)):
 		return hints
-	case sent == nil && len(keys) == 0 && isZero(w.value):
-		return hints // an empty block leaves the value to GKE, or is all that the log kept
-	case sent == nil && len(keys) == 0:
+	case w.isBlank():
+		return blank
+	case sent == nil && len(keys) == 0 && !isZero(w.value):
 		return unrelated // GKE kept the value or chose it, or the log trimmed the request
 	case len(keys) > 0 && (sent == nil || live == nil):
 		return contradicts // an empty label is not an absent one
