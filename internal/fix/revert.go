@@ -40,9 +40,24 @@ func (f finding) revert() model.Fix {
 	if fix.Replaces != model.ReplacesNo {
 		fix.Warnings = slices.Concat(fix.Warnings, asides, f.protections())
 	}
+	fix.Warnings = append(fix.Warnings, f.locks()...)
 	warn("An apply will not revert ", untouched, ", which the config does not name: use the console or gcloud.")
 	warn("Check that the config sets ", conditional, ": what it leaves out keeps its live value.")
 	return fix
+}
+
+// locks names the one-way switches of a backup plan that make GKE refuse a revert.
+func (f finding) locks() []string {
+	const cure = ", so an apply cannot revert this and fails. Adopt the change, or declare a new plan under another name."
+	retention := func(c model.Change) bool { return c.Class == model.ClassDrift && c.Path.Under("retention_policy") }
+	switch {
+	case f.Kind != model.BackupPlan:
+	case f.glimpse("deactivated") == true:
+		return []string{"GKE allows no update to a deactivated plan" + cure}
+	case f.glimpse("retention_policy.locked") == true && slices.ContainsFunc(f.Changes, retention):
+		return []string{"GKE allows no update to a locked retention policy" + cure}
+	}
+	return nil
 }
 
 // replaces says whether undoing one change destroys the resource at Address.

@@ -37,6 +37,9 @@ func TestRevertSaysWhatAnApplyWouldDo(t *testing.T) {
 		"config's label":       {cluster, "", "", model.Change{Path: `effective_labels["a"]`, Origin: model.FromConfig}, no, ""},
 		"provider 4's label":   {cluster, "", "", model.Change{Path: `resource_labels["a"]`, Origin: model.FromOutside}, no, ""},
 		"outside taint":        {pool, "", "", model.Change{Path: `node_config.effective_taints["a"]`, Origin: model.FromOutside}, no, "will not revert"},
+		"deactivated":          {model.BackupPlan, "", `"deactivated": true`, model.Change{Path: "deactivated"}, no, "no update to a deactivated plan"},
+		"locked":               {model.BackupPlan, "", `"retention_policy": {"locked": true}`, model.Change{Path: "retention_policy.backup_retain_days"}, no, "no update to a locked"},
+		"beside a lock":        {model.BackupPlan, "", `"retention_policy": {"locked": true}`, model.Change{Path: "description"}, no, ""},
 		"GKE's own":            {pool, "", "", model.Change{Path: "node_config.spot", Class: model.ClassGKEManaged}, no, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
