@@ -187,6 +187,7 @@ func TestTimeline(t *testing.T) {
 			operation("operation-0", "UPDATE_CLUSTER", `"status": "DONE"`, 6*time.Hour),
 			operation("operation-4", "UPDATE_CLUSTER", `"status": "DONE", "error": {"code": 8, "message": "Stockout."}`, 2*time.Hour),
 			operation("repair", "AUTO_REPAIR_NODES", `"status": "RUNNING"`, time.Minute),
+			`{"operationType": "UPGRADE_MASTER", "status": "PENDING", "targetLink": "` + cluster + `"}`,
 			operation("ancient", "UPGRADE_NODES", `"status": "DONE"`, 500*time.Hour),
 		}, ","),
 	}
@@ -197,6 +198,7 @@ func TestTimeline(t *testing.T) {
 		got = append(got, fmt.Sprintf("%s %s/%s %s by:%t %s", event.Action, event.Resource.Project(), event.Resource.Name(), event.Outcome, event.By != nil, event.Detail))
 	}
 	want := []string{
+		"UPGRADE_MASTER shop/main running by:false ",
 		"AUTO_REPAIR_NODES shop/web running by:false ",
 		"SetNodePoolAutoscaling shop/web running by:true autoscaling.enabled=true, autoscaling.maxNodeCount=70",
 		"SetNodePoolAutoscaling shop/web failed by:true Stockout.",

@@ -40,7 +40,10 @@ func (r *Reader) readOperations(ctx context.Context, project string) ([]operatio
 }
 
 func parseOperation(project string, item any) operation {
-	started, _ := time.Parse(time.RFC3339, model.GetString(item, "startTime")) // a pending one may have none
+	started, err := time.Parse(time.RFC3339, model.GetString(item, "startTime"))
+	if err != nil {
+		started = time.Now() // a pending one may have none, and belongs at the top
+	}
 	event := model.Event{Time: started, Action: model.GetString(item, "operationType"), Outcome: model.Succeeded, Detail: model.GetString(item, "detail")}
 	if target := model.ParseID(model.GetString(item, "targetLink")); target != "" {
 		event.Resource = target.InProject(project)
