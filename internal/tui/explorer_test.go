@@ -90,6 +90,16 @@ func TestNoStateCallsNothingAFinding(t *testing.T) {
 	d.sees("nothing was compared", "out of n2 machines", "pool cache", "!finding", "!unknown", "!no drift", "!in sync")
 }
 
+func TestNoStateStillShowsWhatWasNotRead(t *testing.T) {
+	report := stateless()
+	report.Complete, report.Errors, report.Resources = false, troubled().Errors, nil
+	scanned(t, report, 80, 24).sees("? not read", "[4 Health]", "grant roles/container.clusterViewer")
+}
+
+func TestFilteringEndsAZoom(t *testing.T) {
+	scanned(t, shop(), 160, 30).hit("z / web enter z").sees("!Resources").hit("z").sees("Resources · /web")
+}
+
 func TestAnIncompleteScanNeverReadsAsClean(t *testing.T) {
 	report := troubled()
 	report.Resources = nil

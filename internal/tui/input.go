@@ -48,9 +48,9 @@ func (e *explorer) filterKey(msg tea.KeyPressMsg) {
 	switch msg.String() {
 	case "esc":
 		e.clearFilter()
-		e.focus = onList
+		e.focusList()
 	case "enter", "tab":
-		e.focus = onList
+		e.focusList()
 	case "up", "ctrl+p":
 		e.list.move(-1)
 	case "down", "ctrl+n":

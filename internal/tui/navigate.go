@@ -80,6 +80,8 @@ func (e *explorer) zoom() {
 	}
 }
 
+func (e *explorer) focusList() { e.focus, e.zoomed = onList, false }
+
 func (e *explorer) toggle(sheet focus) {
 	if e.focus == sheet {
 		e.close()
@@ -94,7 +96,7 @@ func (e *explorer) back() {
 	case e.focus > onDetail:
 		e.close()
 	case e.focus == onDetail:
-		e.focus, e.zoomed = onList, false
+		e.focusList()
 	case e.list.filter != "":
 		e.clearFilter()
 	case e.list.byChange:

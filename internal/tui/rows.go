@@ -11,6 +11,8 @@ import (
 	"github.com/gkedrift/gkedrift/internal/tui/tree"
 )
 
+var notRead = paint.Notice.Of("? not read")
+
 // lines draws only the rows in sight, which keeps a frame's cost the same for any estate.
 func (l *list) lines(width int) []paint.Line {
 	var lines []paint.Line
@@ -40,7 +42,10 @@ func (l *list) row(row tree.Row, width int) paint.Line {
 	left := slices.Concat(paint.Line{paint.Space(indent), paint.Muted.Of(arrow)}, l.label(row))
 
 	right := paint.Join(paint.Space(1), marks(row, width < wordyList && l.estate.Compared)...)
-	if l.estate.Compared {
+	switch {
+	case row.Change != nil && row.Tally.Worst == row.Parent.Tally.Worst:
+		// The group's row has the grade, and the name needs the room.
+	case l.estate.Compared:
 		grade := paint.Line{paint.Severity(row.Tally.Worst)}
 		if change := groupChange(row.Node); change != nil && change.Class != model.ClassDrift {
 			grade = paint.Line{paint.Class(change)}
@@ -51,7 +56,9 @@ func (l *list) row(row tree.Row, width int) paint.Line {
 			grade = paint.Line{summary(row)}
 		}
 		right = paint.Join(paint.Space(2), right, grade)
-	} else if right == nil && row.Resource != nil && row.Resource.Health != nil {
+	case row.Tally.Unread > 0:
+		right = paint.Join(paint.Space(2), right, paint.Line{notRead})
+	case right == nil && row.Resource != nil && row.Resource.Health != nil:
 		right = paint.Line{paint.Health(model.Healthy).Span()}
 	}
 	return paint.Spread(left, slices.Concat(paint.Line{paint.Space(1)}, right, paint.Line{paint.Space(1)}), width)
@@ -130,7 +137,7 @@ func summary(row tree.Row) paint.Span {
 	case !own && tally.Unknown > 0:
 		return paint.Status(model.Unknown).Counted(tally.Unknown)
 	case tally.Unread > 0:
-		return paint.Notice.Of("? not read")
+		return notRead
 	case r != nil:
 		mark := paint.Status(r.Status)
 		return mark.Tone.Of(mark.Word)

@@ -26,13 +26,18 @@ func (w writer) overview() {
 	} else {
 		w.say(nothingCompared)
 	}
+	w.unread()
+	w.findingsBelow()
+}
+
+// unread gives, on a project's page, the errors that hide a part of it.
+func (w writer) unread() {
 	for _, problem := range w.Estate.Report.Errors {
-		if node.Role == tree.Project && problem.Project == node.Name {
+		if w.Node.Role == tree.Project && problem.Project == w.Node.Name {
 			w.Gap()
 			w.problem(paint.Alarm.Of("?"), problem)
 		}
 	}
-	w.findingsBelow()
 }
 
 func (w writer) statusCounts() {
@@ -130,6 +135,7 @@ func (w writer) health() {
 		w.Gap()
 		w.say(display.Count(healthy, "healthy resource") + " below")
 	}
+	w.unread()
 	if len(w.Lines) == 0 {
 		w.say("Nothing here was seen live.")
 	}

@@ -85,7 +85,7 @@ func (w writer) labels(r *model.Resource) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(byMap)) {
 		var head []paint.Line
-		for _, title := range []string{"  key", "declared", "live", "origin"} {
+		for _, title := range []string{"", "key", "declared", "live", "origin"} {
 			head = append(head, paint.Line{paint.Muted.Of(title)})
 		}
 		w.Heading(string(name))
@@ -98,12 +98,12 @@ func (w writer) labels(r *model.Resource) {
 }
 
 func labelRow(label model.Label, r *model.Resource) []paint.Line {
-	sign := paint.Space(2)
+	sign := paint.Space(1)
 	path := label.Map.Key(label.Key).Effective()
 	for i := range r.Changes {
 		if r.Changes[i].Path.Effective() == path {
 			mark := changeMark(&r.Changes[i])
-			sign = mark.Tone.Of(mark.Sign + " ")
+			sign = mark.Tone.Of(mark.Sign)
 		}
 	}
 	side := func(value *string) paint.Line {
@@ -113,7 +113,7 @@ func labelRow(label model.Label, r *model.Resource) []paint.Line {
 		return paint.Line{paint.Plain.Of(display.Value(*value))}
 	}
 	origin := paint.Muted.Of(cmp.Or(string(label.Origin), "not known"))
-	return []paint.Line{{sign, paint.Plain.Of(label.Key)}, side(label.Declared), side(label.Live), {origin}}
+	return []paint.Line{{sign}, {paint.Plain.Of(label.Key)}, side(label.Declared), side(label.Live), {origin}}
 }
 
 func changeMark(change *model.Change) paint.Mark {

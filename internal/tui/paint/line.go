@@ -12,6 +12,10 @@ import (
 	"github.com/gkedrift/gkedrift/internal/display"
 )
 
+// cells measures text as Bubble Tea's renderer does in most terminals, where the
+// parts of a joined emoji each take room. It cuts a line that it finds too long.
+const cells = ansi.WcWidth
+
 // Span is text in one tone.
 type Span struct {
 	text     string
@@ -41,7 +45,7 @@ func (l Line) String() string {
 func (l Line) Width() int {
 	width := 0
 	for _, span := range l {
-		width += ansi.StringWidth(span.text)
+		width += cells.StringWidth(span.text)
 	}
 	return width
 }
@@ -57,7 +61,7 @@ func (l Line) Cut(width int) Line {
 	if l.Width() <= width {
 		return l
 	}
-	head, _ := l.split(len(ansi.Truncate(l.String(), width-1, "")))
+	head, _ := l.split(len(cells.Truncate(l.String(), width-1, "")))
 	return append(head, Muted.Of("…"))
 }
 
@@ -129,11 +133,11 @@ func (l Line) Wrap(width int) []Line {
 func breakAt(text string, width int) int {
 	var used, word, part int
 	for end := 0; end < len(text); {
-		cluster, cells := ansi.FirstGraphemeCluster(text[end:], ansi.GraphemeWidth)
+		cluster, taken := ansi.FirstGraphemeCluster(text[end:], cells)
 		if (cluster == " " || cluster == "[") && used > width/2 {
 			word = end
 		}
-		if used += cells; used > width && end > 0 {
+		if used += taken; used > width && end > 0 {
 			return cmp.Or(word, part, end)
 		}
 		end += len(cluster)

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 )
 
@@ -29,6 +30,15 @@ func TestWrapLosesNothingAndFits(t *testing.T) {
 			t.Fatalf("%q became %q", line, joined.String())
 		}
 	})
+}
+
+func TestJoinedEmojiFitAsTheRendererCountsThem(t *testing.T) {
+	line := Line{Plain.Of(strings.Repeat("👩\u200d👩\u200d👧", 9))}
+	for _, part := range append(line.Wrap(12), line.Fit(12)) {
+		if width := ansi.StringWidthWc(part.String()); width > 12 {
+			t.Errorf("%q takes %d cells", part, width)
+		}
+	}
 }
 
 func TestFitIsExact(t *testing.T) {
