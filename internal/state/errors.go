@@ -44,6 +44,7 @@ var (
 	errTrailing = &FormError{"has more text after the state's JSON", "give each state its own --state, and keep other output out of it"}
 	errEncoding = &FormError{"has text that is neither UTF-8 nor UTF-16 with a byte-order mark", "save it as UTF-8"}
 	errTooLarge = &FormError{"is larger than the limit of 1 GB a state, after decompression", "split the state, or skip it with --exclude-state"}
+	errTooMany  = &FormError{"has more GKE resources than fit the limit of 256 MB of memory a state", "split the state, or skip it with --exclude-state"}
 	errBigValue = &FormError{"holds a value larger than the limit of 64 MB", "remove that resource from a copy of the state, or skip it with --exclude-state"}
 	errTooDeep  = &FormError{"is nested deeper than the limit of 10,000 levels", saveCure}
 )

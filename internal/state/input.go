@@ -23,6 +23,8 @@ const (
 	maxTreeValues = 1_000_000
 	// maxHeldBytes bounds the instances that wait for their resource's type.
 	maxHeldBytes = 32 << 20
+	// maxKeptBytes bounds the memory that a state's GKE resources take together.
+	maxKeptBytes = 256 << 20
 	maxRejected  = 10_000
 )
 

@@ -124,6 +124,25 @@ func TestSizeLimits(t *testing.T) {
 	}
 }
 
+func TestWhatIsKeptHasALimit(t *testing.T) {
+	const typ, attributes = `"type": "google_container_cluster"`, `{"name": "c", "description": "%s"}`
+	for _, form := range []string{
+		`{"resources": [{` + typ + `, "instances": [{"attributes": ` + attributes + `}]}]}`,
+		`{"resources": [{"instances": [{"attributes": ` + attributes + `}], ` + typ + `}]}`,
+		`{"values": {"root_module": {"resources": [{"values": ` + attributes + `, ` + typ + `}]}}}`,
+	} {
+		// Starting near the limit spares the test the memory.
+		p := &parser{doc: &Document{}, stream: newStream(strings.NewReader(fmt.Sprintf(form, megabyte)))}
+		p.kept = maxKeptBytes - len(megabyte)
+		for key := range p.members() {
+			p.readTop(key)
+		}
+		if !errors.Is(p.err, errTooMany) {
+			t.Errorf("%s gave %v", form, p.err)
+		}
+	}
+}
+
 func TestInstancesBeforeTheirTypeAreHeldWithinALimit(t *testing.T) {
 	for typ, errorCount := range map[string]int{"local_file": 0, "google_container_cluster": 1} {
 		text := repeated(`{"version": 4, "resources": [{"instances": [`, `{"private": "`+megabyte+`"},`, 33, `{}], "type": "`+typ+`"}]}`)

@@ -65,7 +65,9 @@ func (p *parser) readResource() {
 		p.reject(address, typeTooLate)
 	default:
 		for _, raw := range all.held {
-			all.read = append(all.read, p.over(raw).instance())
+			aside := p.over(raw)
+			all.read = append(all.read, aside.instance())
+			p.stop(aside.err)
 		}
 		for _, one := range all.read {
 			p.declareInstance(kind, address+indexOf(one.key), one)

@@ -21,6 +21,8 @@ type trees struct {
 	pending []part
 	key     []byte
 	values  int
+	// built estimates the memory of every value built so far, and kept that of the GKE resources among them.
+	built, kept int
 }
 
 // part is a value, with an id that equal values have too. Id 0 is not shared.
@@ -34,7 +36,14 @@ const (
 	maxSharedKey = 512
 )
 
+// Roughly what Go spends on a value, and on a resource besides its attributes.
+const (
+	valueBytes    = 32
+	resourceBytes = 1 << 10
+)
+
 func (t *trees) share(key []byte, value any) part {
+	t.built += valueBytes + len(key)
 	if len(key) == 0 || len(key) > maxSharedKey || len(t.shared) == maxShared {
 		return part{value: value}
 	}
@@ -54,6 +63,9 @@ func (s *stream) scalar() part {
 	case 't', 'f':
 		return s.share(raw, raw[0] == 't')
 	case '"':
+		if bytes.IndexByte(raw, '\\') < 0 { // spares a long value a second copy
+			return s.share(raw, string(raw[1:len(raw)-1]))
+		}
 		s.key, _ = jsontext.AppendUnquote(s.key[:0], raw) // the decoder has validated it
 		return s.share(raw, string(s.key))
 	}
@@ -105,6 +117,7 @@ func (t *trees) collect(kind jsontext.Kind, parts []part) part {
 	if known, ok := t.shared[string(t.key)]; ok {
 		return known
 	}
+	t.built += valueBytes * len(parts)
 	if kind == '[' {
 		list := make([]any, len(parts))
 		for i, child := range parts {
@@ -126,7 +139,11 @@ func (s *stream) object() model.Tree {
 	if !s.expect('{', "an object") {
 		return nil
 	}
+	before := s.built
 	object, _ := s.tree().(model.Tree)
+	if s.kept += s.built - before + resourceBytes; s.kept > maxKeptBytes {
+		s.stop(errTooMany)
+	}
 	return maps.Clone(object)
 }
 
@@ -162,6 +179,7 @@ func (s *stream) build(held later) model.Tree {
 	}
 	aside := s.over(held.raw)
 	object := aside.object()
+	s.stop(aside.err)
 	if aside.flaw != "" {
 		s.flaw = aside.flaw
 	}
