@@ -1,6 +1,7 @@
 package gcp
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"slices"
@@ -52,8 +53,9 @@ func (c *Client) root(api API) (string, error) {
 		host = api.region + "-" + host
 	}
 	root := c.getenv("CLOUDSDK_API_ENDPOINT_OVERRIDES_" + strings.ToUpper(api.name))
-	if emulator := c.emulator(api); emulator != "" {
-		root = emulator
+	if api == Storage {
+		// A backend's endpoint may end in the collection of buckets.
+		root = cmp.Or(strings.TrimSuffix(c.credentials.StorageEndpoint, "/b"), c.emulator(api), root)
 	}
 	if root == "" {
 		root = "https://" + host

@@ -19,9 +19,13 @@ type Credentials struct {
 	AccessToken string
 	// Key is a credentials file's path, or its JSON.
 	Key string
+	// KeyOrigin names where Key came from, for errors.
+	KeyOrigin string
 	// Impersonate is a service account, or a chain of them with commas between.
 	Impersonate    string
 	BillingProject string
+	// StorageEndpoint is a backend's own address for Cloud Storage.
+	StorageEndpoint string
 }
 
 // Client calls Google's APIs as one identity. It is safe for concurrent use.
@@ -50,7 +54,7 @@ func (c *Client) With(own Credentials) *Client {
 		return c
 	}
 	if own.AccessToken == "" && own.Key == "" {
-		own.AccessToken, own.Key = c.credentials.AccessToken, c.credentials.Key
+		own.AccessToken, own.Key, own.KeyOrigin = c.credentials.AccessToken, c.credentials.Key, c.credentials.KeyOrigin
 	}
 	own.Impersonate = cmp.Or(own.Impersonate, c.credentials.Impersonate)
 	own.BillingProject = cmp.Or(own.BillingProject, c.credentials.BillingProject)
@@ -68,28 +72,29 @@ func (c *Client) Check(ctx context.Context) error {
 // Get streams what lies at path, which is escaped and relative to the API's
 // version: b/BUCKET/o/OBJECT, say. It treats read as transport.Client.Do does.
 // Pass its error to Explain, or to transport.Status.
-func (c *Client) Get(ctx context.Context, api API, path string, query url.Values, read func(*http.Response) error) error {
-	return c.send(ctx, api, path, query, nil, read)
+func (c *Client) Get(ctx context.Context, api API, path string, query url.Values, header http.Header, read func(*http.Response) error) error {
+	return c.send(ctx, api, path, query, transport.Request{Header: header}, read)
 }
 
-func (c *Client) send(ctx context.Context, api API, path string, query url.Values, body []byte, read func(*http.Response) error) error {
+// send gives the request its address and its credentials.
+func (c *Client) send(ctx context.Context, api API, path string, query url.Values, request transport.Request, read func(*http.Response) error) error {
 	root, err := c.root(api)
 	if err != nil {
 		return err
 	}
-	request := transport.Request{URL: root + path, Service: api.name, Slow: api == Logging}
+	request.URL, request.Service, request.Slow = root+path, api.name, api == Logging
 	if len(query) > 0 {
 		request.URL += "?" + query.Encode()
-	}
-	if body != nil {
-		request.Method, request.Body = http.MethodPost, body
-		request.Header = http.Header{"Content-Type": {"application/json"}}
 	}
 	// An emulator needs no login, so none is searched for on its account.
 	if c.emulator(api) == "" || c.namedIdentity() != nil {
 		request.Authorize = c.authorize
 	}
-	return asRefusal(api, c.transport.Do(ctx, request, read))
+	err = c.transport.Do(ctx, request, read)
+	if transport.Status(err) == http.StatusUnauthorized {
+		c.session.distrust()
+	}
+	return asRefusal(api, err)
 }
 
 func (c *Client) authorize(ctx context.Context, header http.Header) error {

@@ -62,6 +62,7 @@ func TestOnlyAPageIsAnEmptyList(t *testing.T) {
 		`{"nextPageToken": "again"}`:    "loop",
 
 		`{"plans": ` + strings.Repeat("[", 20000): "nested more than 10,000 deep",
+		"[" + strings.Repeat("{},", maxValues/2):  "more than 4 million values",
 		"{}" + strings.Repeat(" ", maxResponse):   "larger than 64 MB",
 	} {
 		if _, err := listWith(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) }); !strings.Contains(fmt.Sprint(err), want) {
@@ -75,6 +76,16 @@ func TestEndlessPagesAreRefused(t *testing.T) {
 		fmt.Fprintf(w, `{"plans": [{}], "nextPageToken": "%s+"}`, r.FormValue("pageToken"))
 	})
 	if items != maxPages || !strings.Contains(fmt.Sprint(err), "more than 1000 pages") {
+		t.Errorf("%d items, error %v", items, err)
+	}
+}
+
+func TestEndlessLargePagesAreRefusedSooner(t *testing.T) {
+	padding := strings.Repeat(" ", maxList/8)
+	items, err := listWith(t, func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, `{"plans": [{}], "nextPageToken": "%s+"}%s`, r.FormValue("pageToken"), padding)
+	})
+	if items != 8 || !strings.Contains(fmt.Sprint(err), "128 MB") {
 		t.Errorf("%d items, error %v", items, err)
 	}
 }

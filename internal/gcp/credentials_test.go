@@ -5,6 +5,7 @@ import (
 	"crypto/rsa"
 	"crypto/x509"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -75,6 +76,8 @@ func accounts(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, `{"error": "invalid_grant", "error_description": "expired-secret is revoked"}`, http.StatusBadRequest)
 	case r.URL.Path == "/token":
 		fmt.Fprintf(w, `{"access_token": "from-%s", "expires_in": 3600}`, r.FormValue("refresh_token"))
+	case caller == "from-revoked":
+		w.WriteHeader(http.StatusUnauthorized)
 	case strings.Contains(r.URL.Path, "/denied:"):
 		http.Error(w, `{"error": {"message": "Permission denied."}}`, http.StatusForbidden)
 	case strings.HasSuffix(r.URL.Path, ":generateAccessToken"):
@@ -146,6 +149,34 @@ func TestBadCredentialsNameTheirOriginAndNotTheirContent(t *testing.T) {
 	}
 }
 
+func TestGcloudsLoginComesBeforeTheMetadataServer(t *testing.T) {
+	metadata := httptest.NewServer(http.NotFoundHandler())
+	defer metadata.Close()
+	home := t.TempDir()
+	setEnv(t, map[string]string{
+		"GOOGLE_APPLICATION_CREDENTIALS": "", "GCE_METADATA_HOST": metadata.Listener.Addr().String(),
+		"HOME": home, "APPDATA": filepath.Join(home, ".config"),
+	})
+	file := filepath.Join(home, ".config", "gcloud", "application_default_credentials.json")
+	for _, step := range []struct{ stored, want string }{
+		{"", "no Google credentials"},
+		{"secret", "malformed credentials in gcloud's"},
+		{userKey("expired-secret"), "have expired"},
+		{userKey("a"), "from-a own"},
+	} {
+		if step.stored != "" {
+			if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(step.stored), 0o600)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		answer, err := New(through(accounts), Credentials{}).Object(t.Context(), Container, "x")
+		got := fmt.Sprint(answer, err)
+		if !strings.Contains(got, step.want) || strings.Contains(got, "secret") || err != nil && !strings.Contains(got, logInCure) {
+			t.Errorf("want %q, got: %s", step.want, got)
+		}
+	}
+}
+
 func TestRefusedImpersonationNamesTheRole(t *testing.T) {
 	setEnv(t, map[string]string{"GOOGLE_OAUTH_ACCESS_TOKEN": "token"})
 	err := New(through(accounts), Credentials{Impersonate: "denied"}).Check(t.Context())
@@ -175,7 +206,7 @@ func TestCallsShareOneLogin(t *testing.T) {
 	}
 }
 
-func TestALoginIsRenewedBeforeItExpires(t *testing.T) {
+func TestALoginIsRenewedOnceRefusedOrBeforeItExpires(t *testing.T) {
 	key := saved(t, userKey("expired-secret"))
 	setEnv(t, map[string]string{"GOOGLE_CREDENTIALS": key})
 	synctest.Test(t, func(t *testing.T) {
@@ -185,6 +216,7 @@ func TestALoginIsRenewedBeforeItExpires(t *testing.T) {
 			stored, want string
 		}{
 			{0, "expired-secret", "<nil>"},
+			{time.Minute, "revoked", "<nil>"},
 			{time.Minute, "a", "from-a own"},
 			{time.Minute, "b", "from-a own"},
 			{58 * time.Minute, "b", "from-b own"},

@@ -1,6 +1,7 @@
 package gcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -37,7 +38,7 @@ type identity struct {
 func (c *Client) namedIdentity() *identity {
 	candidates := []identity{
 		{origin: "the backend's access_token", token: strings.TrimSpace(c.credentials.AccessToken)},
-		{origin: "the backend's credentials", key: strings.TrimSpace(c.credentials.Key)},
+		{origin: cmp.Or(c.credentials.KeyOrigin, "the backend's credentials"), key: strings.TrimSpace(c.credentials.Key)},
 		{origin: "GOOGLE_OAUTH_ACCESS_TOKEN", token: c.getenv("GOOGLE_OAUTH_ACCESS_TOKEN")},
 	}
 	for _, name := range []string{"GOOGLE_CREDENTIALS", "GOOGLE_CLOUD_KEYFILE_JSON", "GCLOUD_KEYFILE_JSON"} {
@@ -120,14 +121,14 @@ func (i *identity) credentials(ctx context.Context) (*google.Credentials, error)
 }
 
 func (i *identity) readKey() ([]byte, error) {
-	key := []byte(i.key)
-	if !strings.HasPrefix(strings.TrimPrefix(i.key, "\ufeff"), "{") {
-		var err error
-		if key, err = os.ReadFile(expandHome(i.key)); err != nil {
-			return nil, i.unreadable(err)
-		}
+	if strings.HasPrefix(i.key, "{") {
+		return []byte(i.key), nil
 	}
-	key, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), key)
+	key, err := os.ReadFile(expandHome(i.key))
+	if err != nil {
+		return nil, i.unreadable(err)
+	}
+	key, _, err = transform.Bytes(textunicode.BOMOverride(transform.Nop), key)
 	return key, err
 }
 

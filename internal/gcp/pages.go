@@ -20,7 +20,10 @@ import (
 
 const (
 	maxResponse = 64 << 20
-	maxPages    = 1000
+	// maxValues is about twice what a real answer of maxResponse bytes holds.
+	maxValues = 4_000_000
+	maxPages  = 1000
+	maxList   = 128 << 20
 )
 
 var (
@@ -44,15 +47,17 @@ type List struct {
 // Pages hands each page to visit, once and in order, until the last or an error.
 func (c *Client) Pages(ctx context.Context, list List, visit func(page model.Tree) error) error {
 	seen := map[string]bool{}
+	total := 0
 	for token := ""; !seen[token]; {
-		if len(seen) == maxPages {
-			return fmt.Errorf("%w: the list has more than %d pages", errLimit, maxPages)
+		if len(seen) == maxPages || total > maxList {
+			return fmt.Errorf("%w: the list has more than %d pages or %d MB", errLimit, maxPages, maxList>>20)
 		}
 		seen[token] = true
-		page, err := c.page(ctx, list, token)
+		page, size, err := c.page(ctx, list, token)
 		if err != nil {
 			return err
 		}
+		total += size
 		if err := visit(page); err != nil {
 			return err
 		}
@@ -63,28 +68,29 @@ func (c *Client) Pages(ctx context.Context, list List, visit func(page model.Tre
 	return errors.New("the list's pages go round in a loop")
 }
 
-func (c *Client) page(ctx context.Context, list List, token string) (page model.Tree, err error) {
+func (c *Client) page(ctx context.Context, list List, token string) (page model.Tree, size int, err error) {
 	query, fields := url.Values{"prettyPrint": {"false"}}, maps.Clone(list.Body)
 	maps.Copy(query, list.Query)
-	var body []byte
+	var request transport.Request
 	if fields != nil {
 		if token != "" {
 			fields["pageToken"] = token
 		}
-		if body, err = json.Marshal(fields); err != nil {
-			return nil, err
+		request = transport.Request{Method: http.MethodPost, Header: http.Header{"Content-Type": {"application/json"}}}
+		if request.Body, err = json.Marshal(fields); err != nil {
+			return nil, 0, err
 		}
 		query = list.Query
 	} else if token != "" {
 		query.Set("pageToken", token)
 	}
-	err = c.send(ctx, list.API, list.Path, query, body, func(response *http.Response) error {
-		if page, err = decode(response); err == nil && !isPage(page, list.Field) {
+	err = c.send(ctx, list.API, list.Path, query, request, func(response *http.Response) error {
+		if page, size, err = decode(response); err == nil && !isPage(page, list.Field) {
 			return transport.Transient(errForeign)
 		}
 		return err
 	})
-	return page, err
+	return page, size, err
 }
 
 // envelope lists what a page may hold besides its items.
@@ -115,33 +121,35 @@ func isPage(page model.Tree, field string) bool {
 
 // Object reads one JSON object.
 func (c *Client) Object(ctx context.Context, api API, path string) (object model.Tree, err error) {
-	err = c.Get(ctx, api, path, nil, func(response *http.Response) error {
-		object, err = decode(response)
+	err = c.Get(ctx, api, path, nil, nil, func(response *http.Response) error {
+		object, _, err = decode(response)
 		return err
 	})
 	return object, err
 }
 
 // decode measures before it parses, since a tree is many times its text.
-func decode(response *http.Response) (model.Tree, error) {
+func decode(response *http.Response) (object model.Tree, size int, err error) {
 	if response.ContentLength > maxResponse {
-		return nil, errTooBig
+		return nil, 0, errTooBig
 	}
-	text := bytes.NewBuffer(make([]byte, 0, max(response.ContentLength, 0)+bytes.MinRead))
-	if _, err := text.ReadFrom(io.LimitReader(response.Body, maxResponse+1)); err != nil {
-		return nil, err
-	}
-	if text.Len() > maxResponse {
-		return nil, errTooBig
+	text, err := io.ReadAll(io.LimitReader(response.Body, maxResponse+1))
+	switch {
+	case err != nil:
+		return nil, 0, err
+	case len(text) > maxResponse:
+		return nil, 0, errTooBig
+	case bytes.Count(text, []byte(","))+bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) > maxValues:
+		return nil, 0, fmt.Errorf("%w: the answer has more than 4 million values", errLimit)
 	}
 	var value any
-	err := json.Unmarshal(text.Bytes(), &value, jsontext.AllowInvalidUTF8(true))
+	err = json.Unmarshal(text, &value, jsontext.AllowInvalidUTF8(true))
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && syntax.Err.Error() == "exceeded max depth" {
-		return nil, fmt.Errorf("%w: the answer is nested more than 10,000 deep", errLimit)
+		return nil, 0, fmt.Errorf("%w: the answer is nested more than 10,000 deep", errLimit)
 	}
 	object, isObject := value.(model.Tree)
 	if err != nil || !isObject {
-		return nil, transport.Transient(errForeign)
+		return nil, 0, transport.Transient(errForeign)
 	}
-	return object, nil
+	return object, len(text), nil
 }

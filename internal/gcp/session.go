@@ -45,12 +45,23 @@ type login struct {
 	ended time.Time
 	pass  pass
 	err   error
+	// refused is set once an API has turned its token down.
+	refused bool
+}
+
+// distrust lets a later scan log in afresh, though the token has not expired.
+func (s *session) distrust() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.latest != nil {
+		s.latest.refused = true
+	}
 }
 
 func (l *login) stale() bool {
 	select {
 	case <-l.done:
-		return time.Since(l.ended) > loginMemory && (l.err != nil || l.pass.expiring())
+		return time.Since(l.ended) > loginMemory && (l.err != nil || l.refused || l.pass.expiring())
 	default:
 		return false
 	}

@@ -21,6 +21,8 @@ type bucket struct {
 	*Loader
 	google *gcp.Client
 	name   string
+	// encryptionKey is a customer-supplied key in base64, or its file's path.
+	encryptionKey string
 }
 
 // bucketSpec takes BUCKET, BUCKET/OBJECT, BUCKET/PREFIX or BUCKET/GLOB.
@@ -29,7 +31,7 @@ func (l *Loader) bucketSpec(spec string) target {
 	if name == "" {
 		return failed("gs://"+spec, model.Problem{Message: "names no bucket", Cure: "write gs://BUCKET/OBJECT-OR-PREFIX"})
 	}
-	b := bucket{l, l.options.Google, name}
+	b := l.bucket(name, nil)
 	return target{name: "gs://" + spec, key: "spec gs://" + spec, list: func(ctx context.Context, add func(target)) error {
 		// An object is asked for first, because reading it takes no right to list.
 		if object != "" && !strings.HasSuffix(object, "/") && !isGlob(object) {
@@ -82,7 +84,7 @@ func (b bucket) search(ctx context.Context, folder string, add func(target)) err
 	}
 	switch {
 	case transport.Status(err) == http.StatusNotFound:
-		return model.Problem{Message: "bucket " + b.name + " not found", Cure: "check its name"}
+		return b.notFound()
 	case err != nil:
 		return gcp.Explain("list the bucket", err)
 	case len(entries) == 0:
@@ -110,54 +112,42 @@ func (b bucket) object(object string, origin origin) target {
 		t.workspace = workspace
 	}
 	t.read = func(ctx context.Context) (document *state.Document, err error) {
-		address := "b/" + url.PathEscape(b.name) + "/o/" + url.PathEscape(object)
-		err = b.google.Get(ctx, gcp.Storage, address, url.Values{"alt": {"media"}}, func(response *http.Response) error {
-			document, err = state.Parse(response.Body, t.name, b.keys)
-			return err
-		})
-		refusal, refused := errors.AsType[*transport.StatusError](err)
-		switch {
-		case !refused:
-			return document, err
-		case refusal.Code == http.StatusNotFound && (origin == named || origin == pointed): // one that was listed is owed
-			return nil, errNoStateYet
-		case refusal.Code == http.StatusBadRequest && strings.Contains(strings.ToLower(string(refusal.Body)), "encryption key"):
-			return nil, model.Problem{Message: "is encrypted with a customer-supplied key", Cure: state.PullCure}
+		download := func(header http.Header) error {
+			address := "b/" + url.PathEscape(b.name) + "/o/" + url.PathEscape(object)
+			return b.google.Get(ctx, gcp.Storage, address, url.Values{"alt": {"media"}}, header, func(response *http.Response) error {
+				document, err = state.Parse(response.Body, t.name, b.keys)
+				return err
+			})
 		}
-		return nil, err
+		key, err := encryptionHeader(b.encryptionKey)
+		if err != nil {
+			return nil, err
+		}
+		// An object that has no such key refuses one, and a bucket may hold both sorts.
+		if err = download(key); key != nil && transport.Status(err) == http.StatusBadRequest {
+			err = download(nil)
+		}
+		return document, b.explain(err, origin)
 	}
 	return t
 }
 
-func (l *Loader) gcsBackend(config model.Tree, workspace string) (target, error) {
-	name := model.GetString(config, "bucket")
-	if name == "" {
-		return target{}, errors.New("it names no bucket")
+func (b bucket) explain(err error, origin origin) error {
+	refusal, refused := errors.AsType[*transport.StatusError](err)
+	if !refused {
+		return err
 	}
-	own := gcp.Credentials{
-		AccessToken: setting(config, "access_token"),
-		Key:         setting(config, "credentials", "GOOGLE_BACKEND_CREDENTIALS"),
-		Impersonate: setting(config, "impersonate_service_account", "GOOGLE_BACKEND_IMPERSONATE_SERVICE_ACCOUNT"),
+	switch said := strings.ToLower(string(refusal.Body)); {
+	case refusal.Code == http.StatusNotFound && strings.Contains(said, "bucket does not exist"):
+		return b.notFound()
+	case refusal.Code == http.StatusNotFound && (origin == named || origin == pointed): // one that was listed is owed
+		return errNoStateYet
+	case refusal.Code == http.StatusBadRequest && strings.Contains(said, "encryption key"):
+		return model.Problem{Message: "is encrypted with a customer-supplied key that was not given", Cure: "put it in GOOGLE_ENCRYPTION_KEY, or " + state.PullCure}
 	}
-	// The backend takes a token from the environment before any key.
-	if setting(nil, "", "GOOGLE_OAUTH_ACCESS_TOKEN") != "" {
-		own.Key = ""
-	}
-	if own.Impersonate != "" {
-		delegates := texts(model.GetList(config, "impersonate_service_account_delegates"))
-		own.Impersonate = strings.Join(append(delegates, own.Impersonate), ",")
-	}
-	object := path.Join(strings.TrimLeft(model.GetString(config, "prefix"), "/"), workspace+".tfstate")
-	t := bucket{l, l.options.Google.With(own), name}.object(object, pointed)
-	t.workspace = workspace
-	return t, nil
+	return err
 }
 
-func texts(list []any) (texts []string) {
-	for _, item := range list {
-		if text, ok := item.(string); ok {
-			texts = append(texts, text)
-		}
-	}
-	return texts
+func (b bucket) notFound() error {
+	return model.Problem{Message: "bucket " + b.name + " not found", Cure: "check its name"}
 }

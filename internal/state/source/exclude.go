@@ -16,7 +16,7 @@ func (l *Loader) excludes(t target) bool {
 		pattern = strings.TrimSuffix(filepath.ToSlash(pattern), "/")
 		switch {
 		case strings.Contains(pattern, "://"):
-			if covers(pattern, name) {
+			if covers(pattern, name) || withoutCredentials(pattern) == name {
 				return true
 			}
 		case !strings.Contains(pattern, "/"):

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -22,10 +23,7 @@ func (l *Loader) local(spec string) []target {
 	if spec == "" {
 		return []target{failed("--state", model.Problem{Message: "is empty", Cure: "give it a file, a folder or a URL, or leave it out"})}
 	}
-	// No shell expands the ~ of --state=~/infra.
-	if rest, tilde := strings.CutPrefix(spec, "~/"); tilde {
-		spec = inHome(rest)
-	}
+	spec = expandHome(spec) // no shell expands the ~ of --state=~/infra
 	info, err := os.Stat(spec)
 	switch {
 	case err != nil && strings.ContainsAny(spec, "*?[{"):
@@ -38,6 +36,13 @@ func (l *Loader) local(spec string) []target {
 		return []target{l.pipe(spec, func() (io.ReadCloser, error) { return os.Open(spec) })}
 	}
 	return []target{l.file(spec, named)}
+}
+
+func expandHome(name string) string {
+	if rest, tilde := strings.CutPrefix(name, "~/"); tilde {
+		return inHome(rest)
+	}
+	return name
 }
 
 func inHome(name string) string {
@@ -55,6 +60,17 @@ func (l *Loader) file(name string, origin origin) target {
 	t.workspace = workspaceOf(t.key)
 	if resolved, err := filepath.EvalSymlinks(t.key); err == nil {
 		t.key = resolved
+	}
+	parse := t.read
+	t.read = func(ctx context.Context) (*state.Document, error) {
+		document, err := parse(ctx)
+		// `show -json` records neither a serial nor a time, and a stale copy must still show.
+		if err == nil && document.State.Serial == nil && document.State.UpdatedAt.IsZero() {
+			if info, err := os.Stat(name); err == nil {
+				document.State.UpdatedAt = info.ModTime().UTC().Truncate(time.Second)
+			}
+		}
+		return document, err
 	}
 	return t
 }

@@ -141,3 +141,13 @@ func TestAPassphraseMustFitSomeStack(t *testing.T) {
 	t.Setenv("PULUMI_CONFIG_PASSPHRASE_FILE", token)
 	expectRefusal(t, specs("other"), "cannot read the passphrase file")
 }
+
+func TestAStateWithNoSerialHasItsFilesTime(t *testing.T) {
+	inFolder(t, map[string]string{"shown.json": `{"format_version": "1.0"}`, "a.tfstate": aState})
+	saved := time.Date(2024, 5, 1, 12, 0, 0, 0, time.UTC)
+	if err := os.Chtimes("shown.json", saved, saved); err != nil {
+		t.Fatal(err)
+	}
+	states := expectSources(t, specs("a.tfstate", "shown.json"), "a.tfstate", "shown.json").States
+	expect(t, []time.Time{{}, saved}, []time.Time{states[0].UpdatedAt, states[1].UpdatedAt})
+}

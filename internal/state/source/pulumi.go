@@ -51,8 +51,8 @@ func (l *Loader) connectPulumi() (pulumiCloud, error) {
 	file := filepath.Join(folder, "credentials.json")
 	logins, loginErr := readLogin(file)
 	root := pulumiAPI
-	// Either may name a bucket or a folder, which pulumi:// does not mean.
-	for _, backend := range []string{model.GetString(logins, "current"), os.Getenv("PULUMI_BACKEND_URL")} {
+	// The last wins, unless it names a bucket or a folder, which pulumi:// does not mean.
+	for _, backend := range []string{os.Getenv("PULUMI_API"), model.GetString(logins, "current"), os.Getenv("PULUMI_BACKEND_URL")} {
 		if strings.HasPrefix(backend, "https://") || strings.HasPrefix(backend, "http://") {
 			root = strings.TrimSuffix(backend, "/")
 		}

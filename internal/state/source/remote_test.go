@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"github.com/gkedrift/gkedrift/internal/transport"
 )
 
 const pointerFile = ".terraform/terraform.tfstate"
@@ -77,6 +79,8 @@ func TestHTTPCredentialsStayHomeAndOutOfSight(t *testing.T) {
 	inFolder(t, nil)
 	address := serveHTTP(t, healthy) + "prod"
 	expectSources(t, specs(strings.Replace(address, "://", "://ci:"+token+"@", 1)+"?signature="+token), address)
+	asTyped := []string{address + "?signature=" + token, strings.Replace(address, "://", "://ci:"+token+"@", 1)}
+	expectRefusal(t, Options{Specs: asTyped, Exclude: asTyped[1:]}, "leaves no state")
 	expectRefusal(t, specs("https://ci:"+token+"/#@127.0.0.1/x"), "not a valid")
 
 	stranger := serve(t, "", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -146,6 +150,9 @@ func TestPulumiCloudIsListed(t *testing.T) {
 
 	write(t, "home/.pulumi/credentials.json", `{"accessTokens": `+token)
 	expectRefusal(t, specs("pulumi://acme"), "credentials.json is unreadable or malformed")
+	t.Setenv("PULUMI_API", root)
+	t.Setenv("PULUMI_ACCESS_TOKEN", token)
+	expectSources(t, specs("pulumi://acme/web"), "pulumi://acme/web/prod")
 }
 
 func TestPagingEnds(t *testing.T) {
@@ -158,5 +165,13 @@ func TestPagingEnds(t *testing.T) {
 		if err == nil || calls != wantCalls {
 			t.Errorf("%d calls, %v", calls, err)
 		}
+	}
+}
+
+func TestAnUntrustedCertificateHasACure(t *testing.T) {
+	inFolder(t, nil)
+	loader := NewLoader(Options{Specs: []string{serveHTTP(t, healthy)}, HTTP: transport.New(transport.Options{})})
+	if _, err := loader.Load(t.Context(), nil); !strings.Contains(fmt.Sprint(err), "SSL_CERT_FILE") {
+		t.Error(err)
 	}
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -58,6 +59,12 @@ func (s service) object(ctx context.Context, address, want string) (answer model
 }
 
 func (s service) explain(err error) error {
+	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return model.Problem{
+			Message: "its certificate is not trusted: " + untrusted.Err.Error(),
+			Cure:    "trust its authority (on Linux, with SSL_CERT_FILE), or " + state.PullCure,
+		}
+	}
 	switch status := transport.Status(err); status {
 	case http.StatusNotFound:
 		return errNoStateYet
