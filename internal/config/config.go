@@ -120,6 +120,9 @@ func explain(file string, err error) error {
 		if _, goType, mismatch := strings.Cut(problem, " of type "); mismatch {
 			problem = strings.Join(malformed.Key(), ".") + " takes " + cmp.Or(typeNames[goType], "text in quotes")
 		}
+		if strings.HasPrefix(problem, "expected newline") {
+			problem += `; text that holds " goes in single quotes, as in path = 'labels["team"]'`
+		}
 		return fmt.Errorf("%s: line %d: %s; see config.example.toml", file, line, problem)
 	}
 	return fmt.Errorf("%s: %w", file, err)

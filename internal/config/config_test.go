@@ -63,6 +63,7 @@ var badConfigs = map[string]string{
 	"\nstates = 'a'":                             `line 2: states takes a list`,
 	"\ntimeout = '5'":                            `line 2: "5" is not a length of time`,
 	"timeout = 300":                              `"300" is not a length of time`,
+	"[[ignore]]\npath = \"a[\"b\"]\"":            "goes in single quotes",
 	"quiet = yes":                                "line 1",
 	"[[ignore]]\npath = 'a'":                     "ignore rule 1: it has no reason",
 	"[[ignore]]\nreason = 'r'":                   "it would match everything",
