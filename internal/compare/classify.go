@@ -13,7 +13,7 @@ func (d *differ) classify(declared *declaration) {
 	for _, change := range d.changes {
 		switch rule := d.kind.RuleFor(d.subject, change); {
 		case rule == nil:
-			change.Class, change.Severity = model.ClassDrift, d.kind.Severity(change)
+			change.Class, change.Severity = model.ClassDrift, d.kind.Severity(d.subject, change)
 		case rule.Blind:
 			d.notCompared = append(d.notCompared, model.NotCompared{Path: change.Path, Reason: rule.Reason})
 			continue
@@ -24,9 +24,10 @@ func (d *differ) classify(declared *declaration) {
 	}
 	d.changes = d.withoutEchoes(changes)
 
+	ignored := func(path model.Path) bool { return d.ignoredByProgram(declared, path) }
 	for i := range d.changes {
 		change := &d.changes[i]
-		if change.Class == model.ClassDrift && d.ignoredByProgram(declared, change.Path) {
+		if change.Class == model.ClassDrift && slices.ContainsFunc(d.aliases.Of(change.Path), ignored) {
 			change.Class, change.Severity, change.Reason = model.ClassIgnored, "", "the Pulumi program lists it in ignoreChanges"
 		}
 		if change.Sensitive = change.Sensitive || d.secrets.within(change.Live); change.Sensitive {
@@ -40,11 +41,21 @@ func (d *differ) classify(declared *declaration) {
 	slices.SortStableFunc(d.labels, func(a, b model.Label) int { return cmp.Compare(a.Map, b.Map) })
 }
 
+// withoutEchoes keeps the paths of what it drops, since a user's rule may name either side of a pair.
 func (d *differ) withoutEchoes(changes []model.Change) []model.Change {
-	for _, pair := range d.kind.Echoes {
-		if slices.ContainsFunc(changes, func(c model.Change) bool { return c.Class == model.ClassDrift && c.Path.Under(pair[0]) }) {
-			changes = slices.DeleteFunc(changes, func(c model.Change) bool { return c.Path.Under(pair[1]) })
+	for _, echo := range d.kind.Echoes {
+		cause := slices.IndexFunc(changes, func(c model.Change) bool { return c.Class == model.ClassDrift && c.Path.Under(echo.Cause) })
+		if cause < 0 {
+			continue
 		}
+		path := changes[cause].Path
+		changes = slices.DeleteFunc(changes, func(c model.Change) bool {
+			dropped := c.Path.Under(echo.Effect)
+			if dropped && !echo.Apart {
+				d.aliases[path] = append(d.aliases[path], c.Path)
+			}
+			return dropped
+		})
 	}
 	return changes
 }

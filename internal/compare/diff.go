@@ -7,6 +7,7 @@ import (
 
 	"github.com/gkedrift/gkedrift/internal/kinds"
 	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/rules"
 )
 
 // differ walks a resource's declared attributes beside their projected live
@@ -19,10 +20,13 @@ type differ struct {
 	steps []model.Step
 	// concealed is true below a value that the state marks secret.
 	concealed bool
-	// unknownFrom is worked out on first use: see providerKnows.
-	unknownFrom *generation
+	// omitsNulls is true for a state that may leave out a key whose value is null, as Pulumi's do.
+	omitsNulls bool
+	// written is worked out on first use: see generation.
+	written *generation
 
 	changes       []model.Change
+	aliases       rules.Aliases
 	notCompared   []model.NotCompared
 	labels        []model.Label
 	labelsPartial bool
@@ -38,7 +42,7 @@ func (d *differ) block(f *kinds.Field, declared, live model.Tree) {
 	}
 	for name, value := range live {
 		if _, recorded := declared[name]; !recorded {
-			d.unrecorded(f.Child(name), value, declared == nil)
+			d.unrecorded(f.Child(name), value, declared)
 		}
 	}
 }
@@ -72,16 +76,16 @@ func superseded(f *kinds.Field, siblings model.Tree) bool {
 }
 
 // unrecorded handles a live value for which the state has no key. In a block
-// that is there, that means the provider did not know the attribute.
-func (d *differ) unrecorded(f *kinds.Field, live any, blockIsEmpty bool) {
-	if f.Plain != nil || isZero(f, live) {
+// that is there, that means the provider did not know the attribute, unless the state omits nulls.
+func (d *differ) unrecorded(f *kinds.Field, live any, siblings model.Tree) {
+	if f.Plain != nil || superseded(f, siblings) || isZero(f, live) {
 		return
 	}
 	d.at(model.Step{Name: f.Name}, nil, func(any) {
 		switch {
-		case blockIsEmpty && d.providerKnows(f):
+		case siblings == nil && d.generation().mayKnow(f), d.omitsNulls && d.generation().surelyKnows(f):
 			d.attribute(f, nil, live, nil)
-		case !f.Attribute.Beta && !f.Inferred && f.Effective == "":
+		case !f.Attribute.Beta && !f.Inferred:
 			d.skip("the state does not record it; a newer provider or a refresh would")
 		}
 	})

@@ -33,6 +33,31 @@ func TestOneCauseIsOneChange(t *testing.T) {
 	})
 }
 
+func TestSeverityFollowsConsequence(t *testing.T) {
+	const open = `{"master_authorized_networks_config": [{"cidr_blocks": [{"cidr_block": "10.0.0.0/8"}]}]}`
+	ranges := func(cidr string) string {
+		return `{"masterAuthorizedNetworksConfig": {"enabled": true, "cidrBlocks": [{"cidrBlock": "` + cidr + `"}]}}`
+	}
+	const nightly = `{"backup_schedule": [{"cron_schedule": "0 3 * * *", "rpo_config": []}]}`
+	for _, p := range []pairing{
+		{"a range narrowed", model.Cluster, open, ranges("10.1.0.0/16"), "medium"},
+		{"a range widened", model.Cluster, open, ranges("10.0.0.0/7"), "critical"},
+		{"a range moved", model.Cluster, open, ranges("192.0.2.0/24"), "critical"},
+		{"encryption on", model.Cluster, `{"database_encryption": [{"state": "DECRYPTED", "key_name": ""}]}`,
+			`{"databaseEncryption": {"state": "ENCRYPTED", "keyName": "k"}}`, "medium"},
+		{"another key", model.Cluster, `{"database_encryption": [{"key_name": "j"}]}`, `{"databaseEncryption": {"keyName": "k"}}`, "high"},
+		{"no key for new pools", model.Cluster, `{"cluster_autoscaling": [{"auto_provisioning_defaults": [{"boot_disk_kms_key": "k"}]}]}`, `{}`, "critical"},
+		{"no schedule", model.BackupPlan, nightly, `{}`, "critical"},
+		{"an RPO for a schedule", model.BackupPlan, nightly, `{"backupSchedule": {"rpoConfig": {"targetRpoMinutes": 60}}}`, "medium"},
+		{"all namespaces for some", model.BackupPlan, `{"backup_config": [{"all_namespaces": false, "selected_namespaces": [{"namespaces": ["a"]}]}]}`,
+			`{"backupConfig": {"allNamespaces": true}}`, "medium"},
+	} {
+		if got := p.judge(t).Severity; string(got) != p.want {
+			t.Errorf("%s: got %s, want %s", p.name, got, p.want)
+		}
+	}
+}
+
 func TestStatesOfOtherProviderVersions(t *testing.T) {
 	check(t, []pairing{
 		{"a key that the state lacks is not drift", model.Cluster, `{}`, `{"podAutoscaling": {"hpaProfile": "PERFORMANCE"}}`, "skipped pod_autoscaling"},
@@ -47,7 +72,22 @@ func TestStatesOfOtherProviderVersions(t *testing.T) {
 			`{"maintenancePolicy": {"exclusionUntilEndOfSupport": {"endTime": "b"}}}`, ""},
 		{"an attribute with no API field is named", model.Cluster, `{"time_travel": true}`, `{}`, "skipped time_travel"},
 		{"the legacy flag stands for Binary Authorization", model.Cluster, `{"enable_binary_authorization": true, "binary_authorization": []}`,
+			`{"binaryAuthorization": {"enabled": true}}`, "skipped binary_authorization.enabled"},
+		{"an import records the flag and the block", model.Cluster, `{"enable_binary_authorization": true, "binary_authorization": [{"enabled": true}]}`,
 			`{"binaryAuthorization": {"enabled": true}}`, ""},
+		{"the block stands for the flag", model.Cluster, `{"enable_binary_authorization": false, "binary_authorization": [{"enabled": true}]}`,
+			`{"binaryAuthorization": {"enabled": true}}`, ""},
+		{"the flag and the block are one change", model.Cluster, `{"enable_binary_authorization": false, "binary_authorization": []}`,
+			`{"binaryAuthorization": {"enabled": true}}`, "medium binary_authorization.enabled: (none) -> true"},
+		{"the flag is older than the block", model.Cluster, `{"enable_binary_authorization": false}`,
+			`{"binaryAuthorization": {"enabled": true}}`, "medium enable_binary_authorization: false -> true\nskipped binary_authorization"},
+		{"the relay's flag stands for its mode", model.Cluster,
+			`{"monitoring_config": [{"advanced_datapath_observability_config": [{"enable_relay": true, "relay_mode": ""}]}]}`,
+			`{"monitoringConfig": {"advancedDatapathObservabilityConfig": {"enableRelay": true, "relayMode": "INTERNAL_VPC_LB"}}}`, ""},
+		{"a range is declared by its size", model.Cluster, `{"cluster_ipv4_cidr": "/14"}`, `{"clusterIpv4Cidr": "10.4.0.0/14"}`, ""},
+		{"a range has another size", model.Cluster, `{"cluster_ipv4_cidr": "/14"}`, `{"clusterIpv4Cidr": "10.4.0.0/16"}`,
+			"medium cluster_ipv4_cidr: /14 -> 10.4.0.0/16"},
+		{"labels that the state lacks are named", model.Cluster, `{}`, `{"resourceLabels": {"a": "b"}}`, "skipped resource_labels"},
 		{"a zonal cluster omits its own zone", model.Cluster, `{"node_locations": ["b"]}`, `{"zone": "a", "locations": ["a", "b"]}`, ""},
 	})
 }
@@ -71,6 +111,24 @@ func TestAnEmptyBlockHidesWhatItsProviderDidNotKnow(t *testing.T) {
 		state["node_config"] = []any{keysOf(pool.Fields().Child("node_config"))}
 		if got := outcome(judgeTrees(pool, state, tree(`{"config": {"linuxNodeConfig": {"swapConfig": {"enabled": true}}}}`))); got != want {
 			t.Errorf("provider %s: got %s", version, got)
+		}
+	}
+}
+
+func TestPulumiLeavesOutNulls(t *testing.T) {
+	for address, want := range map[string]string{
+		"urn:pulumi:prod::shop::plan": "low description: (none) -> d",
+		"backup_plan.main":            "skipped description",
+	} {
+		w := newWorld().declare(model.BackupPlan, mainID, `{}`).see(model.BackupPlan, mainID, `{"description": "d"}`)
+		w.last().Address = address
+		for _, f := range kinds.Of(model.BackupPlan).Fields().Children {
+			if f.Name != "description" {
+				w.last().Attributes[f.Name] = nil
+			}
+		}
+		if got := outcome(w.resource(t, mainID)); got != want {
+			t.Errorf("%s: got %s", address, got)
 		}
 	}
 }

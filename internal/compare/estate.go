@@ -82,7 +82,7 @@ func (e *estate) see(inventory model.Inventory) {
 }
 
 func (e *estate) inScope(entry *entry) bool {
-	return e.Scanned(entry.kind.Name) && slices.Contains(e.Scope.Projects, entry.id.Project())
+	return e.scanned(entry.kind.Name) && slices.Contains(e.Scope.Projects, entry.id.Project())
 }
 
 // sorted returns the entries that pass a test, ordered by id.
@@ -116,7 +116,12 @@ func (e *estate) All(kind model.Kind) []kinds.Subject {
 	return subjects
 }
 
-func (e *estate) Scanned(kind model.Kind) bool { return slices.Contains(e.Scope.Kinds, kind) }
+func (e *estate) scanned(kind model.Kind) bool { return slices.Contains(e.Scope.Kinds, kind) }
+
+func (e *estate) MayExist(kind model.Kind, id model.ID) bool {
+	gap := e.gapOver(kind, id)
+	return e.Lookup(id).Live != nil || !e.scanned(kind) || !slices.Contains(e.Scope.Projects, id.Project()) || (gap != nil && !gap.Disabled)
+}
 
 func (e *estate) ProjectID(project string) string {
 	if !model.IsProjectNumber(project) {

@@ -3,9 +3,11 @@ package compare_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gkedrift/gkedrift/internal/compare"
 	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/rules"
 )
 
 func TestWhoDeclaresAPool(t *testing.T) {
@@ -48,7 +50,7 @@ func TestWhoDeclaresAPool(t *testing.T) {
 
 func TestAPoolsSizeIsTheMeanOfItsGroups(t *testing.T) {
 	w := newWorld().declare(model.NodePool, webID, `{"node_count": 1}`).
-		see(model.Cluster, mainID, `{"nodePools": [{"name": "web", "instanceGroupUrls": ["https://c/projects/a", "https://c/projects/b"]}]}`)
+		see(model.Cluster, mainID, `{"nodePools": [{"name": "web", "instanceGroupUrls": ["https://c/projects/a", "https://c/projects/b", "https://c/projects/gone"]}]}`)
 	w.Live.GroupSizes = map[string]int{"projects/a": 2, "projects/b": 5}
 	if got := outcome(w.resource(t, webID)); got != "medium node_count: 1 -> 3" {
 		t.Errorf("got %s", got)
@@ -132,6 +134,33 @@ func TestScope(t *testing.T) {
 	w.wantStatuses(t, "main in_sync", "web unmanaged")
 	w.Scope.OnlyManaged, w.Scope.Kinds = false, []model.Kind{model.NodePool}
 	w.wantStatuses(t, "web unmanaged", "web2 unmanaged")
+}
+
+func TestARuleMayNameEitherSideOfAPair(t *testing.T) {
+	for path, want := range map[model.Path]string{
+		"node_config.boot_disk.size_gb": "ignored node_config.disk_size_gb: 100 -> 50\nmedium node_count: 2 -> 5",
+		"node_count":                    "medium node_config.disk_size_gb: 100 -> 50\nignored node_count: 2 -> 5",
+		"initial_node_count":            "medium node_config.disk_size_gb: 100 -> 50\nmedium node_count: 2 -> 5",
+	} {
+		w := newWorld().
+			declare(model.NodePool, webID, `{"node_count": 2, "initial_node_count": 2, "node_config": [{"disk_size_gb": 100, "boot_disk": [{"size_gb": 100}]}]}`).
+			see(model.NodePool, webID, `{"nodeCount": 5, "initialNodeCount": 5, "config": {"diskSizeGb": 50, "bootDisk": {"sizeGb": "50"}}}`)
+		w.last().IgnoreChanges = []model.Path{path}
+		byProgram := outcome(w.resource(t, webID))
+		w.last().IgnoreChanges = nil
+		w.Rules, _ = rules.Compile([]rules.Rule{{Match: rules.Match{Path: path}, Reason: "r"}}, time.Now())
+		if byRule := outcome(w.resource(t, webID)); byRule != want || byProgram != want {
+			t.Errorf("%s: got by a rule:\n%s\nby ignoreChanges:\n%s", path, byRule, byProgram)
+		}
+	}
+}
+
+func TestAMeshMayLieInAFleetThatWasNotScanned(t *testing.T) {
+	for project, want := range map[string]string{"shop": "main drifted", "host": "main in_sync"} {
+		newWorld().declare(model.Cluster, mainID, `{"effective_labels": {}}`).
+			see(model.Cluster, mainID, `{"resourceLabels": {"mesh_id": "p"}, "fleet": {"project": "`+project+`"}}`).
+			wantStatuses(t, want)
+	}
 }
 
 func TestPulumiIgnoreChanges(t *testing.T) {

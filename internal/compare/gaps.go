@@ -38,7 +38,7 @@ func (e *estate) gapErrors(resources []model.Resource) []model.Problem {
 	var problems []model.Problem
 	for project, gaps := range e.gaps {
 		for _, gap := range gaps {
-			matters := gap.Sizes || slices.ContainsFunc(gap.Kinds, e.Scanned)
+			matters := gap.Sizes || slices.ContainsFunc(gap.Kinds, e.scanned)
 			if gap.Disabled || e.Scope.OnlyManaged {
 				matters = slices.ContainsFunc(declared[project], func(r *model.Resource) bool { return covers(gap, r.Kind, r.ID) })
 			}

@@ -11,28 +11,41 @@ import (
 // generation is what a state's keys reveal of the provider that wrote it,
 // which no state records.
 type generation struct {
-	// version is the oldest one whose new attributes the state lacks, or "".
-	version string
-	beta    bool
+	// balance counts, by the version that brought them, the keys that the state has less those that it lacks.
+	balance map[string]int
+	// newest is the last version whose new attributes the state has, and next the first after it whose it lacks.
+	// Either may be "". Both are where no provider wrote so few keys, so that their absence tells nothing.
+	newest, next string
+	beta         bool
 }
 
-// providerKnows tells whether the state would have a key for the attribute.
+func (d *differ) generation() *generation {
+	if d.written == nil {
+		d.written = generationOf(d.kind.Fields(), d.subject.Declared)
+	}
+	return d.written
+}
+
+// mayKnow tells whether the state would have a key for the attribute.
 // It is asked inside empty blocks, which have no keys to go by.
-func (d *differ) providerKnows(f *kinds.Field) bool {
-	if d.unknownFrom == nil {
-		d.unknownFrom = generationOf(d.kind.Fields(), d.subject.Declared)
-	}
+func (g *generation) mayKnow(f *kinds.Field) bool {
 	if f.Attribute.Beta {
-		return d.unknownFrom.beta
+		return g.beta
 	}
-	return d.unknownFrom.version == "" || kinds.CompareVersions(f.Attribute.Since, d.unknownFrom.version) < 0
+	return g.next == "" || kinds.CompareVersions(f.Attribute.Since, g.next) < 0
+}
+
+// surelyKnows wants proof: the state has most attributes of the same age, and younger ones too.
+func (g *generation) surelyKnows(f *kinds.Field) bool {
+	since := f.Attribute.Since
+	return since != "" && g.balance[since] > 0 && kinds.CompareVersions(since, g.newest) < 0
 }
 
 // generationOf goes by majority within each version, since google-beta has
 // some attributes early, and Pulumi leaves out some that are null.
 func generationOf(root *kinds.Field, attributes model.Tree) *generation {
-	var g generation
 	balance := map[string]int{}
+	g := generation{balance: balance}
 	var count func(f *kinds.Field, object model.Tree)
 	count = func(f *kinds.Field, object model.Tree) {
 		for _, child := range f.Children {
@@ -53,12 +66,12 @@ func generationOf(root *kinds.Field, attributes model.Tree) *generation {
 	count(root, attributes)
 	for _, version := range slices.Backward(slices.SortedFunc(maps.Keys(balance), kinds.CompareVersions)) {
 		if balance[version] > 0 {
+			g.newest = version
 			return &g
 		}
 		if balance[version] < 0 {
-			g.version = version
+			g.next = version
 		}
 	}
-	// No provider wrote so few keys, so their absence tells nothing.
 	return &generation{beta: g.beta}
 }

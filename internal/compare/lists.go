@@ -62,7 +62,7 @@ func (d *differ) repeated(f *kinds.Field, declared, live []any, siblings model.T
 }
 
 func (d *differ) sameElement(f *kinds.Field, declared, live any) bool {
-	trial := differ{kind: d.kind, subject: d.subject, secrets: d.secrets, steps: d.steps, unknownFrom: d.unknownFrom, settings: model.Tree{}}
+	trial := differ{kind: d.kind, subject: d.subject, secrets: d.secrets, steps: d.steps, omitsNulls: d.omitsNulls, written: d.written, settings: model.Tree{}}
 	trial.element(f, model.Reveal(declared), live)
 	return len(trial.changes) == 0 && trial.err == nil
 }

@@ -18,7 +18,7 @@ func (d *differ) same(f *kinds.Field, declared, live any) bool {
 	if f.Reference && a != "" && b != "" {
 		return d.sameReference(a, b)
 	}
-	return declared == live
+	return declared == live || (f.Allows != nil && f.Allows(a, b))
 }
 
 // canonical returns nil for every way of saying nothing.

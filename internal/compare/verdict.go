@@ -3,14 +3,17 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gkedrift/gkedrift/internal/kinds"
 	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/rules"
 )
 
 // verdict is a resource of the report. One without a status is not listed.
 type verdict struct {
 	model.Resource
+	aliases  rules.Aliases
 	problems []model.Problem
 }
 
@@ -49,7 +52,7 @@ func (e *estate) judge(entry *entry) (v verdict) {
 		e.judgeUndeclared(&v, entry, madeByGKE)
 	}
 	if v.Status != "" {
-		e.Rules.Apply(&v.Resource)
+		e.Rules.Apply(&v.Resource, v.aliases)
 	}
 	return v
 }
@@ -111,7 +114,12 @@ func (e *estate) judgeDeclared(v *verdict, entry *entry, declared *declaration) 
 	}
 	v.Source, v.Address, v.DeclaredIn, v.Notes = declared.Source, declared.Address, declared.in, declared.Notes
 	subject := kinds.Subject{ID: entry.id, Declared: declared.attributes, Live: entry.live, Estate: e}
-	d := differ{kind: entry.kind, subject: subject, secrets: secretsOf(declared.Attributes), settings: model.Tree{}}
+	v.aliases = rules.Aliases{}
+	d := differ{
+		kind: entry.kind, subject: subject, secrets: secretsOf(declared.Attributes), aliases: v.aliases, settings: model.Tree{},
+		// A cluster's node_config is only a part of its pool, so the rest is unknown rather than null.
+		omitsNulls: strings.HasPrefix(declared.Address, "urn:pulumi:") && declared.in != "node_config",
+	}
 	v.Evidence = evidence{kind: entry.kind, declared: declared.attributes, live: entry.live, secrets: d.secrets}
 	if entry.live != nil && declared.opaque != "" {
 		v.Status, v.NotCompared = model.InSync, []model.NotCompared{{Reason: declared.opaque}}

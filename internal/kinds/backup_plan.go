@@ -20,17 +20,17 @@ var backupPlan = Kind{
 	}),
 	grades: []grade{
 		graded(model.Critical, turnedOn, "backup_schedule.paused", "deactivated"),
-		graded(model.Critical, turnedOff,
-			"backup_schedule.cron_schedule", "backup_schedule.rpo_config.target_rpo_minutes", "backup_config.encryption_key",
-			"backup_config.include_volume_data"),
+		graded(model.Critical, turnedOff, "backup_schedule.cron_schedule", "backup_schedule.rpo_config.target_rpo_minutes").unless(stillScheduled),
+		graded(model.Critical, turnedOff, "backup_config.encryption_key", "backup_config.include_volume_data"),
 		graded(model.High, turnedOff, "backup_config.all_namespaces", "backup_config.include_secrets", "retention_policy.locked"),
 		graded(model.High, turnedOn, "backup_config.permissive_mode"),
 		graded(model.High, lowered, "retention_policy.backup_delete_lock_days"),
 		graded(model.High, retentionCut, "retention_policy.backup_retain_days"),
 		graded(model.High, raised, "backup_schedule.rpo_config.target_rpo_minutes"),
 		graded(model.High, shrank,
-			"backup_config.selected_namespaces", "backup_config.selected_applications", "backup_config.selected_namespace_labels"),
-		graded(model.High, always, "cluster", "backup_config.encryption_key"),
+			"backup_config.selected_namespaces", "backup_config.selected_applications", "backup_config.selected_namespace_labels",
+		).unless(coversAllNamespaces),
+		graded(model.High, replaced, "cluster", "backup_config.encryption_key"),
 	},
 	parent: planCluster,
 	health: planHealth,
@@ -44,6 +44,16 @@ var planMappings = mappings{
 
 // retentionCut knows that zero days means for ever.
 func retentionCut(c model.Change) bool { return turnedOn(c) || (lowered(c) && !turnedOff(c)) }
+
+// stillScheduled is true where a plan went from a cron schedule to an RPO, or back.
+func stillScheduled(plan Subject, _ model.Change) bool {
+	return model.GetString(plan.Live, "backupSchedule.cronSchedule") != "" ||
+		model.GetNumber(plan.Live, "backupSchedule.rpoConfig.targetRpoMinutes") > 0
+}
+
+func coversAllNamespaces(plan Subject, _ model.Change) bool {
+	return model.GetBool(plan.Live, "backupConfig.allNamespaces")
+}
 
 func planCluster(plan Subject) model.ID { return plan.linked(plan.either("cluster", "cluster")) }
 

@@ -15,17 +15,18 @@ var cluster = Kind{
 	Missing:       model.Critical,
 	Unmanaged:     model.High,
 	Rules:         clusterRules,
-	Echoes: [][2]model.Path{
-		{"logging_config.enable_components", "logging_service"},
-		{"logging_config.enable_components", "cluster_telemetry"},
-		{"monitoring_config.enable_components", "monitoring_service"},
-		{"monitoring_config.enable_components", "cluster_telemetry"},
-		{"monitoring_config.advanced_datapath_observability_config.enable_relay", "monitoring_config.advanced_datapath_observability_config.relay_mode"},
-		{"security_posture_config.mode", "protect_config.workload_config.audit_mode"},
-		{"security_posture_config.vulnerability_mode", "protect_config.workload_vulnerability_mode"},
-		{"networking_mode", "ip_allocation_policy"},
-		{"ip_allocation_policy.cluster_ipv4_cidr_block", "cluster_ipv4_cidr"},
-		{"enable_tpu", "tpu_config.enabled"},
+	Echoes: []Echo{
+		echo("logging_config.enable_components", "logging_service"),
+		echo("logging_config.enable_components", "cluster_telemetry"),
+		echo("monitoring_config.enable_components", "monitoring_service"),
+		echo("monitoring_config.enable_components", "cluster_telemetry"),
+		echo("monitoring_config.advanced_datapath_observability_config.enable_relay", "monitoring_config.advanced_datapath_observability_config.relay_mode"),
+		echo("security_posture_config.mode", "protect_config.workload_config.audit_mode"),
+		echo("security_posture_config.vulnerability_mode", "protect_config.workload_vulnerability_mode"),
+		echo("networking_mode", "ip_allocation_policy"),
+		echo("ip_allocation_policy.cluster_ipv4_cidr_block", "cluster_ipv4_cidr"),
+		echo("binary_authorization.enabled", "enable_binary_authorization"),
+		echo("enable_tpu", "tpu_config.enabled"),
 	},
 	identify: namedIn("clusters", "name"),
 	mappings: join(nodeMappings, clusterMappings, clusterNetworkMappings, maintenanceMappings),
@@ -70,15 +71,13 @@ var clusterMappings = mappings{
 	"database_encryption.state":       {Spell: spellAs("ALL_OBJECTS_ENCRYPTION_ENABLED", "ENCRYPTED")},
 	"*.rotation_interval":             duration,
 
-	// Provider 4 records Binary Authorization in the flag if the config sets it, and else in the block.
-	"enable_binary_authorization": {From: "binaryAuthorization.enabled", Read: ifLegacyBinaryAuthorization(true)},
-	"binary_authorization":        {Read: ifLegacyBinaryAuthorization(false)},
+	"enable_binary_authorization": {From: "binaryAuthorization.enabled", Read: legacyBinaryAuthorization},
 
 	"addons_config.cloudrun_config.load_balancer_type": {Spell: spellAs("LOAD_BALANCER_TYPE_EXTERNAL", "")},
 
 	"*.enable_components":                  {From: "componentConfig.enableComponents", Unordered: true},
 	"monitoring_config.managed_prometheus": {From: "managedPrometheusConfig"},
-	"*.relay_mode":                         {Default: "DISABLED"},
+	"*.relay_mode":                         {Default: "DISABLED", Read: relayMode},
 
 	"resource_usage_export_config.enable_resource_consumption_metering": {From: "consumptionMeteringConfig.enabled"},
 
@@ -117,6 +116,9 @@ var clusterNetworkMappings = mappings{
 
 	"networking_mode":                                  {From: "ipAllocationPolicy.useIpAliases", Read: networkingMode},
 	"ip_allocation_policy":                             {Read: ifVPCNative},
+	"cluster_ipv4_cidr":                                addressRange,
+	"ip_allocation_policy.cluster_ipv4_cidr_block":     addressRange,
+	"ip_allocation_policy.services_ipv4_cidr_block":    addressRange,
 	"ip_allocation_policy.stack_type":                  {Default: "IPV4"},
 	"ip_allocation_policy.additional_ip_ranges_config": keyedBy("subnetwork"),
 
@@ -153,13 +155,21 @@ func withoutOwnZone(r Reading) any {
 	return slices.DeleteFunc(slices.Clone(zones), func(zone any) bool { return text(zone) == own })
 }
 
-func ifLegacyBinaryAuthorization(legacy bool) func(Reading) any {
-	return func(r Reading) any {
-		if model.GetBool(r.Declared, "enable_binary_authorization") != legacy {
-			return nil
-		}
-		return r.Value
+// legacyBinaryAuthorization follows provider 4, which leaves its flag off while the block that replaced it is on.
+func legacyBinaryAuthorization(r Reading) any {
+	if model.GetBool(r.Declared, "binary_authorization.enabled") && !model.GetBool(r.Declared, "enable_binary_authorization") {
+		return nil
 	}
+	return r.Value
+}
+
+// relayMode follows provider 5, which records no mode while the flag that replaced it is on.
+func relayMode(r Reading) any {
+	_, hasFlag := model.GetObject(r.Declared, "monitoring_config.advanced_datapath_observability_config")["enable_relay"]
+	if hasFlag && model.GetBool(r.Parent, "enableRelay") {
+		return nil
+	}
+	return r.Value
 }
 
 func networkingMode(r Reading) any {

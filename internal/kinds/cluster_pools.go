@@ -35,17 +35,16 @@ func poolsOf(cluster model.Live, groupSizes map[string]int) model.Inventory {
 	return pools
 }
 
-// sizePerZone counts as the provider does: the groups' mean size, rounded down.
+// sizePerZone counts as the provider does: the mean size of the groups that Compute lists, rounded down.
 func sizePerZone(pool model.Tree, groupSizes map[string]int) (size int, known bool) {
 	urls := model.GetList(pool, "instanceGroupUrls")
+	found := 0
 	for _, url := range urls {
-		groupSize, listed := groupSizes[model.GroupKey(text(url))]
-		if !listed {
-			return 0, false
+		if groupSize, listed := groupSizes[model.GroupKey(text(url))]; listed {
+			size, found = size+groupSize, found+1
 		}
-		size += groupSize
 	}
-	return size / max(len(urls), 1), true
+	return size / max(found, 1), found > 0 || len(urls) == 0
 }
 
 // poolCopies reads a cluster's node_pool list. A refresh copies every pool into

@@ -39,6 +39,14 @@ var clusterRules = []Rule{
 		When:  provisioningUnrecorded, Blind: true,
 	},
 	{
+		Name: "binary-authorization-unrecorded", Reason: "provider 4 does not read the block while enable_binary_authorization is on",
+		Paths: []string{"binary_authorization"},
+		When: func(s Subject, _ model.Change) bool {
+			return model.GetBool(s.Declared, "enable_binary_authorization") && !model.GetBool(s.Declared, "binary_authorization.enabled")
+		},
+		Blind: true,
+	},
+	{
 		Name: "monitoring-scope", Reason: "GKE adds the monitoring.write scope to auto-provisioned pools",
 		Paths: []string{provisioningDefaults + ".oauth_scopes"},
 		When: func(_ Subject, c model.Change) bool {
@@ -123,43 +131,8 @@ func maintenanceUnrecorded(s Subject, c model.Change) bool {
 
 // mayHaveMesh looks for the mesh feature in the cluster's project and in its fleet's.
 func mayHaveMesh(cluster Subject) bool {
-	if !cluster.Estate.Scanned(model.Feature) {
-		return true
-	}
 	hasMesh := func(project string) bool {
-		return cluster.Estate.Lookup(model.NewID(project, "global", "features", "servicemesh")).Live != nil
+		return project != "" && cluster.Estate.MayExist(model.Feature, model.NewID(project, "global", "features", "servicemesh"))
 	}
 	return hasMesh(cluster.ID.Project()) || hasMesh(cluster.Estate.ProjectID(model.GetString(cluster.Live, "fleet.project")))
-}
-
-const authorizedRanges = "master_authorized_networks_config.cidr_blocks"
-
-var clusterGrades = []grade{
-	graded(model.Low, always, authorizedRanges+".display_name"),
-	graded(model.Critical, grew, authorizedRanges),
-	graded(model.Critical, func(c model.Change) bool { return c.Path == "master_authorized_networks_config" && turnedOff(c) }, "master_authorized_networks_config"),
-	graded(model.Critical, turnedOn,
-		"master_authorized_networks_config.gcp_public_cidrs_access_enabled",
-		"node_pool_defaults.node_config_defaults.insecure_kubelet_readonly_port_enabled",
-		"node_pool_auto_config.node_kubelet_config.insecure_kubelet_readonly_port_enabled",
-		"control_plane_endpoints_config.dns_endpoint_config.allow_external_traffic",
-		"enable_legacy_abac"),
-	graded(model.Critical, turnedOff,
-		"workload_identity_config", "database_encryption", "in_transit_encryption_config",
-		"private_cluster_config.enable_private_endpoint", "private_cluster_config.enable_private_nodes"),
-	graded(model.High, turnedOff,
-		"master_authorized_networks_config.private_endpoint_enforcement_enabled",
-		"binary_authorization", "enable_binary_authorization", "confidential_nodes", "enable_shielded_nodes",
-		"network_policy", "pod_security_policy_config", "security_posture_config", "protect_config",
-		"autopilot_cluster_policy_config", "addons_config.gke_backup_agent_config",
-		"logging_service", "logging_config", "monitoring_service", "monitoring_config.enable_components",
-		provisioningDefaults+".shielded_instance_config"),
-	graded(model.High, turnedOn,
-		"allow_net_admin", "rbac_binding_config", "service_external_ips_config", "control_plane_endpoints_config",
-		"private_cluster_config.master_global_access_config", "addons_config.network_policy_config"),
-	graded(model.High, left("LIMITED"), "anonymous_authentication_config"),
-	graded(model.High, grew, "autopilot_privileged_admission", provisioningDefaults+".oauth_scopes"),
-	graded(model.High, always,
-		"database_encryption.key_name", "user_managed_keys_config", "authenticator_groups_config",
-		"release_channel", "master_version", "network", "subnetwork", provisioningDefaults+".service_account"),
 }

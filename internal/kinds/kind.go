@@ -16,10 +16,8 @@ type Kind struct {
 	// Missing and Unmanaged grade those findings.
 	Missing, Unmanaged model.Severity
 	// Rules excuse the changes that GKE makes by itself. The first to apply wins.
-	Rules []Rule
-	// Echoes pairs attributes that move together. When the first has drifted,
-	// changes under the second are left out: one cause is one change.
-	Echoes [][2]model.Path
+	Rules  []Rule
+	Echoes []Echo
 
 	identify func(attributes model.Tree) model.ID
 	mappings mappings
@@ -38,6 +36,16 @@ type Kind struct {
 	root    *Field
 }
 
+// Echo pairs attributes that move together. When Cause has drifted, changes
+// under Effect are left out: one cause is one change.
+type Echo struct {
+	Cause, Effect model.Path
+	// Apart means that a user's rule on Effect says nothing about Cause.
+	Apart bool
+}
+
+func echo(cause, effect model.Path) Echo { return Echo{Cause: cause, Effect: effect} }
+
 // Discovery locates a kind's body in the google.golang.org/api module.
 type Discovery struct{ File, Schema string }
 
@@ -53,8 +61,8 @@ type Estate interface {
 	// Lookup returns a subject with nil sides for an id that neither side has.
 	Lookup(id model.ID) Subject
 	All(kind model.Kind) []Subject
-	// Scanned is false for a kind that the scan did not ask for.
-	Scanned(kind model.Kind) bool
+	// MayExist is false only where the API's answer shows that the resource does not.
+	MayExist(kind model.Kind, id model.ID) bool
 	// ProjectID resolves a project number where it can, and returns anything else as it is.
 	ProjectID(project string) string
 }

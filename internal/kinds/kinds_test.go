@@ -61,7 +61,7 @@ func TestTablesNameRealAttributes(t *testing.T) {
 			}
 		}
 		for _, pair := range kind.Echoes {
-			paths = append(paths, string(pair[0]), string(pair[1]))
+			paths = append(paths, string(pair.Cause), string(pair.Effect))
 		}
 		for _, path := range paths {
 			f := kind.Fields()

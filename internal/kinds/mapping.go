@@ -41,6 +41,8 @@ type Mapping struct {
 	Default string
 	// Spell gives equal values one spelling.
 	Spell func(string) string
+	// Allows tells whether a declared text that is a pattern admits the live one.
+	Allows func(declared, live string) bool
 	// Reference marks a name, path or URL of a resource or a project.
 	Reference bool
 	// Key names the attributes that identify an element of a repeated block.
@@ -104,6 +106,10 @@ var (
 	instant    = Mapping{Spell: spellInstant}
 	duration   = Mapping{Spell: spellDuration}
 	anyCase    = Mapping{Spell: strings.ToUpper}
+	// addressRange may be declared as a size alone, such as /14, for GKE to place.
+	addressRange = Mapping{Allows: func(declared, live string) bool {
+		return strings.HasPrefix(declared, "/") && strings.HasSuffix(live, declared)
+	}}
 
 	labelMappings = mappings{
 		"labels":           {Effective: "effective_labels"},

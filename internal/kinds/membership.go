@@ -21,7 +21,7 @@ var membership = Kind{
 	}),
 	grades: []grade{
 		graded(model.Critical, turnedOff, "authority"),
-		graded(model.High, always, "authority", "endpoint"),
+		graded(model.High, replaced, "authority", "endpoint"),
 	},
 	parent:    memberCluster,
 	madeByGKE: membershipMadeByGKE,

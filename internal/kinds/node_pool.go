@@ -15,11 +15,12 @@ var nodePool = Kind{
 	Missing:       model.High,
 	Unmanaged:     model.Medium,
 	Rules:         poolRules,
-	Echoes: [][2]model.Path{
-		{"node_count", "initial_node_count"},
-		{"node_config.disk_size_gb", "node_config.boot_disk.size_gb"},
-		{"node_config.disk_type", "node_config.boot_disk.disk_type"},
-		{"node_config.sandbox_config.type", "node_config.sandbox_config.sandbox_type"},
+	Echoes: []Echo{
+		// Configs ignore the initial count to spare a pool's replacement, not to allow a resize.
+		{Cause: "node_count", Effect: "initial_node_count", Apart: true},
+		echo("node_config.disk_size_gb", "node_config.boot_disk.size_gb"),
+		echo("node_config.disk_type", "node_config.boot_disk.disk_type"),
+		echo("node_config.sandbox_config.type", "node_config.sandbox_config.sandbox_type"),
 	},
 	identify:  poolIn("clusters", "nodePools"),
 	mappings:  join(nodeMappings, poolMappings),
@@ -59,6 +60,7 @@ var poolMappings = mappings{
 	"max_pods_per_node": {From: "maxPodsConstraint.maxPodsPerNode"},
 	"autoscaling":       {Switch: true, Read: whenEnabled},
 
+	"network_config.pod_ipv4_cidr_block":                 addressRange,
 	"*.additional_node_network_configs.network":          reference,
 	"*.additional_pod_network_configs.max_pods_per_node": {From: "maxPodsPerNode.maxPodsPerNode"},
 
@@ -220,5 +222,6 @@ var poolGrades = []grade{
 	graded(model.High, func(c model.Change) bool { return c.Path == "autoscaling" && turnedOff(c) }, "autoscaling"),
 	graded(model.High, turnedOn, "node_config.spot", "node_config.preemptible"),
 	graded(model.High, grew, "node_config.oauth_scopes", "node_config.kubelet_config.allowed_unsafe_sysctls"),
-	graded(model.High, always, "node_config.service_account", "node_config.boot_disk_kms_key"),
+	graded(model.High, always, "node_config.service_account"),
+	graded(model.High, replaced, "node_config.boot_disk_kms_key"),
 }

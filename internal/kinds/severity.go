@@ -12,10 +12,17 @@ type grade struct {
 	severity model.Severity
 	when     func(model.Change) bool
 	paths    []string
+	harmless func(Subject, model.Change) bool
 }
 
 func graded(severity model.Severity, when func(model.Change) bool, paths ...string) grade {
 	return grade{severity: severity, when: when, paths: paths}
+}
+
+// unless spares a change that the rest of its resource makes harmless.
+func (g grade) unless(harmless func(Subject, model.Change) bool) grade {
+	g.harmless = harmless
+	return g
 }
 
 // cosmetic holds for every kind.
@@ -23,9 +30,9 @@ var cosmetic = graded(model.Low, always, "description", "effective_labels", "eff
 
 // Severity grades a change by the first entry that covers it. The rest is
 // medium, which includes closing a door that the tables grade for opening.
-func (k *Kind) Severity(change model.Change) model.Severity {
+func (k *Kind) Severity(s Subject, change model.Change) model.Severity {
 	for _, g := range append(slices.Clip(k.grades), cosmetic) {
-		if concerns(g.paths, change) && g.when(change) {
+		if concerns(g.paths, change) && g.when(change) && (g.harmless == nil || !g.harmless(s, change)) {
 			return g.severity
 		}
 	}
@@ -55,6 +62,9 @@ func turnedOff(change model.Change) bool { return isOff(change.Live) && !isOff(c
 
 func turnedOn(change model.Change) bool { return isOff(change.Declared) && !isOff(change.Live) }
 
+// replaced is true where a value that was set is now another, or gone.
+func replaced(change model.Change) bool { return !isOff(change.Declared) }
+
 func became(values ...string) func(model.Change) bool {
 	return func(change model.Change) bool { return slices.Contains(values, text(change.Live)) }
 }
@@ -69,7 +79,7 @@ func lowered(change model.Change) bool {
 	return live < declared
 }
 
-func raised(change model.Change) bool { return !lowered(change) }
+func raised(change model.Change) bool { return replaced(change) && !lowered(change) }
 
 // grew is true where a list gained an item, or a repeated block an element.
 func grew(change model.Change) bool {

@@ -2,10 +2,8 @@ package rules
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/gkedrift/gkedrift/internal/kinds"
 	"github.com/gkedrift/gkedrift/internal/model"
 )
 
@@ -34,34 +32,22 @@ func idPattern(pattern string) *regexp.Regexp {
 	return regexp.MustCompile(`(?s)^` + wildcards.Replace(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "?"))) + `$`)
 }
 
+// couldBeID holds a pattern's leading segments against those that every id starts with.
+func couldBeID(pattern string) bool {
+	segments := strings.Split(pattern, "/")
+	start := []string{"projects", "", "locations", "", "", ""}
+	for i, fixed := range start[:min(len(start), len(segments))] {
+		if strings.Contains(segments[i], "**") {
+			return true
+		}
+		if fixed != "" && !idPattern(segments[i]).MatchString(fixed) {
+			return false
+		}
+	}
+	return len(segments) >= len(start)
+}
+
 // PatternSteps takes a pattern apart. It reads [*], which is not a path's own syntax, as the key "*".
 func PatternSteps(pattern model.Path) ([]model.Step, error) {
 	return model.Path(strings.ReplaceAll(string(pattern), `[*]`, `["*"]`)).Steps()
-}
-
-// anyKindHas tells whether a change could ever lie at the pattern.
-func anyKindHas(only model.Kind, pattern model.Path) bool {
-	// Every key and index becomes [*], so that one on a single block shows as a mistake.
-	var shape model.Path
-	steps, _ := PatternSteps(pattern)
-	for _, step := range steps {
-		if step.Form != model.AttrStep {
-			step = model.Step{Form: model.KeyStep, Name: "*"}
-		}
-		shape = shape.Append(step)
-	}
-	matcher := NewPathPattern(shape)
-	return slices.ContainsFunc(kinds.All(), func(kind *kinds.Kind) bool {
-		return (only == "" || only == kind.Name) && matcher.coversBelow(kind.Fields(), "")
-	})
-}
-
-func (p PathPattern) coversBelow(block *kinds.Field, at model.Path) bool {
-	return slices.ContainsFunc(block.Children, func(f *kinds.Field) bool {
-		path := at.Attr(f.Name)
-		if f.IsMap() || (f.IsBlock() && f.Repeated()) {
-			path = path.Key("key")
-		}
-		return f.Role != kinds.Mirror && (p.Covers(path) || p.coversBelow(f, path))
-	})
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gkedrift/gkedrift/internal/model"
@@ -68,14 +67,16 @@ func Compile(all []Rule, now time.Time) (set Set, warnings []model.Problem) {
 			warn(rule, fmt.Sprintf("(%s) expired on %s and has lapsed", rule.Reason, lastDay), "remove it, or move its expires")
 			continue
 		}
-		if rule.Path != "" && !anyKindHas(rule.Kind, rule.Path) {
+		path, found := resolve(rule.Kind, rule.Path)
+		if rule.Path != "" && !found {
 			warn(rule, fmt.Sprintf("has the path %s, which no kind that it covers has", rule.Path),
 				"take the path from a report or from `gkedrift coverage`")
 		}
-		if rule.ID != "" && !strings.HasPrefix(rule.ID, "projects/") && !strings.Contains(rule.ID, "*/") && !strings.Contains(rule.ID, "**") {
-			warn(rule, fmt.Sprintf("has the id %s, but ids start with projects/", rule.ID), "write **/"+rule.ID)
+		if rule.ID != "" && !couldBeID(rule.ID) {
+			warn(rule, fmt.Sprintf("has the id %s, which no resource can have", rule.ID),
+				"write it like projects/P/locations/L/clusters/C, or with ** for the start, like **/nodePools/web")
 		}
-		entry := compiled{Rule: rule, id: idPattern(rule.ID), path: NewPathPattern(rule.Path)}
+		entry := compiled{Rule: rule, id: idPattern(rule.ID), path: NewPathPattern(path)}
 		if rule.Level == "" {
 			set.ignores = append(set.ignores, entry)
 		} else {
@@ -85,11 +86,17 @@ func Compile(all []Rule, now time.Time) (set Set, warnings []model.Problem) {
 	return set, warnings
 }
 
-// first returns the first rule that covers a change on r or, given no path, r itself.
-func first(candidates []compiled, r *model.Resource, path model.Path) *compiled {
+// Aliases holds, by a change's path, the other paths that changed with it and are not reported.
+type Aliases map[model.Path][]model.Path
+
+// Of returns every path by which a rule may name a change.
+func (a Aliases) Of(path model.Path) []model.Path { return append([]model.Path{path}, a[path]...) }
+
+// first returns the first rule that covers one of the paths on r or, given none, r itself.
+func first(candidates []compiled, r *model.Resource, paths ...model.Path) *compiled {
 	i := slices.IndexFunc(candidates, func(rule compiled) bool {
 		return (rule.Kind == "" || rule.Kind == r.Kind) && (rule.ID == "" || rule.id.MatchString(string(r.ID))) &&
-			(rule.Path == "" || (path != "" && rule.path.Covers(path)))
+			(rule.Path == "" || slices.ContainsFunc(paths, rule.path.Covers))
 	})
 	if i < 0 {
 		return nil
@@ -98,20 +105,21 @@ func first(candidates []compiled, r *model.Resource, path model.Path) *compiled 
 }
 
 // Apply ignores and grades a resource's drift, and settles its status and severity by what remains.
-func (s Set) Apply(r *model.Resource) {
+func (s Set) Apply(r *model.Resource, aliases Aliases) {
 	for i := range r.Changes {
 		change := &r.Changes[i]
 		if change.Class != model.ClassDrift {
 			continue
 		}
-		if rule := first(s.ignores, r, change.Path); rule != nil {
+		paths := aliases.Of(change.Path)
+		if rule := first(s.ignores, r, paths...); rule != nil {
 			change.Class, change.Severity, change.Reason = model.ClassIgnored, "", rule.Reason
-		} else if rule := first(s.levels, r, change.Path); rule != nil {
+		} else if rule := first(s.levels, r, paths...); rule != nil {
 			change.Severity = rule.Level
 		}
 		r.Severity = r.Severity.Worse(change.Severity)
 	}
-	switch ignore, level := first(s.ignores, r, ""), first(s.levels, r, ""); {
+	switch ignore, level := first(s.ignores, r), first(s.levels, r); {
 	case ignore != nil:
 		r.Status, r.Severity, r.Reason = model.Ignored, "", ignore.Reason
 	case r.Status == model.Drifted && r.Severity == "":

@@ -46,7 +46,7 @@ func TestApply(t *testing.T) {
 			{Path: "node_count", Class: model.ClassDrift, Severity: model.Medium}, {Path: "version", Class: model.ClassDrift, Severity: model.High},
 		}}
 		set, _ := Compile([]Rule{rule}, time.Now())
-		set.Apply(&r)
+		set.Apply(&r, nil)
 		if got := fmt.Sprintf("%s %s [%s %s]", r.Status, r.Severity, r.Changes[0].Class, r.Changes[1].Class); got != want {
 			t.Errorf("%+v: got %s, want %s", rule.Match, got, want)
 		}
@@ -56,8 +56,26 @@ func TestApply(t *testing.T) {
 func TestARuleWithAPathLeavesAMissingResourceAlone(t *testing.T) {
 	set, _ := Compile([]Rule{{Match: Match{Path: "*"}, Reason: "r"}, {Match: Match{ID: "**"}, Level: model.Low}}, time.Now())
 	r := model.Resource{Status: model.Missing, Severity: model.High}
-	if set.Apply(&r); r.Status != model.Missing || r.Severity != model.Low {
+	if set.Apply(&r, nil); r.Status != model.Missing || r.Severity != model.Low {
 		t.Errorf("got %s, %s", r.Status, r.Severity)
+	}
+}
+
+func TestPathsAsPeopleTypeThem(t *testing.T) {
+	for typed, path := range map[model.Path]model.Path{
+		"node_config[0].machine_type":   "node_config.machine_type",
+		"node_config.0.machine_type":    "node_config.machine_type",
+		"node_config[0].labels.team":    `node_config.labels["team"]`,
+		`node_config[0].taint[*].value`: `node_config.effective_taints["gpu"].value`,
+		`effective_labels["cost-*"]`:    `node_config.resource_labels["cost-centre"]`,
+	} {
+		set, warnings := Compile([]Rule{{Match: Match{Kind: model.NodePool, Path: typed}, Reason: "r"}}, time.Now())
+		r := model.Resource{Kind: model.NodePool, Changes: []model.Change{
+			{Path: path, Class: model.ClassDrift}, {Path: `node_config.labels["other"]`, Class: model.ClassDrift},
+		}}
+		if set.Apply(&r, nil); len(warnings) > 0 || r.Changes[0].Class != model.ClassIgnored || r.Changes[1].Class != model.ClassDrift {
+			t.Errorf("%s: got %+v, %v", typed, r.Changes, warnings)
+		}
 	}
 }
 
@@ -71,9 +89,18 @@ func TestWarnings(t *testing.T) {
 		{Rule{Match: Match{Path: "node_config.taint[*].effect"}}, ""},
 		{Rule{Match: Match{Path: "version"}, LapsesAt: now}, "expired on 2027-03-01"},
 		{Rule{Match: Match{Path: "autoscaling.max_nodes"}}, "autoscaling.max_nodes, which no kind"},
-		{Rule{Match: Match{Path: "node_config[0].machine_type"}}, "which no kind"},
+		{Rule{Match: Match{Path: "node_config[1].machine_type"}}, "which no kind"},
+		{Rule{Match: Match{Path: "nodeConfig.machineType"}}, "which no kind"},
+		{Rule{Match: Match{Path: "shielded_nodes"}}, "which no kind"},
+		{Rule{Match: Match{Path: "enable_binary_authorization"}}, ""},
+		{Rule{Match: Match{Path: "addons_config.slurm_operator_config.enabled"}}, ""},
 		{Rule{Match: Match{Kind: model.Cluster, Path: "node_config"}}, "which no kind"},
-		{Rule{Match: Match{ID: "nodePools/web"}}, "write **/nodePools/web"},
+		{Rule{Match: Match{ID: "nodePools/web"}}, "which no resource can have"},
+		{Rule{Match: Match{ID: "*/clusters/main"}}, "which no resource can have"},
+		{Rule{Match: Match{ID: "projects/*"}}, "which no resource can have"},
+		{Rule{Match: Match{ID: "projects/p/zones/z/clusters/main"}}, "which no resource can have"},
+		{Rule{Match: Match{ID: "projects/*/locations/*/clusters/*"}}, ""},
+		{Rule{Match: Match{ID: "projects/shop-**"}}, ""},
 	} {
 		if _, warnings := Compile([]Rule{c.rule}, now); (len(warnings) == 0) != (c.want == "") || !strings.Contains(fmt.Sprint(warnings), c.want) {
 			t.Errorf("%+v: got %v", c.rule.Match, warnings)
