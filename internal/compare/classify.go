@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gkedrift/gkedrift/internal/kinds"
 	"github.com/gkedrift/gkedrift/internal/model"
 )
 
@@ -44,18 +45,26 @@ func (d *differ) classify(declared *declaration) {
 // withoutEchoes keeps the paths of what it drops, since a user's rule may name either side of a pair.
 func (d *differ) withoutEchoes(changes []model.Change) []model.Change {
 	for _, echo := range d.kind.Echoes {
-		cause := slices.IndexFunc(changes, func(c model.Change) bool { return c.Class == model.ClassDrift && c.Path.Under(echo.Cause) })
-		if cause < 0 {
+		i := slices.IndexFunc(changes, func(c model.Change) bool { return c.Class == model.ClassDrift && c.Path.Under(echo.Cause) })
+		if i < 0 {
 			continue
 		}
-		path := changes[cause].Path
-		changes = slices.DeleteFunc(changes, func(c model.Change) bool {
-			dropped := c.Path.Under(echo.Effect)
-			if dropped && !echo.Apart {
-				d.aliases[path] = append(d.aliases[path], c.Path)
+		isEffect := func(c model.Change) bool { return c.Path.Under(echo.Effect) }
+		for _, effect := range changes {
+			if isEffect(effect) {
+				d.absorb(&changes[i], effect, echo)
 			}
-			return dropped
-		})
+		}
+		changes = slices.DeleteFunc(changes, isEffect)
 	}
 	return changes
+}
+
+func (d *differ) absorb(cause *model.Change, effect model.Change, echo kinds.Echo) {
+	if !echo.Apart {
+		d.aliases[cause.Path] = append(d.aliases[cause.Path], effect.Path)
+	}
+	if cause.Sensitive || effect.Sensitive { // either value gives the other away
+		cause.Sensitive, d.secrets.fields[cause.APIField], d.secrets.fields[effect.APIField] = true, true, true
+	}
 }

@@ -38,6 +38,15 @@ func TestSecretsAreComparedAndNeverShown(t *testing.T) {
 	}
 }
 
+func TestASecretDoesNotShowThroughItsEcho(t *testing.T) {
+	resource := pairing{kind: model.NodePool,
+		declared: `{"node_config": [{"disk_size_gb": 4771, "boot_disk": [{"size_gb": {"$secret": 4771}}]}]}`,
+		live:     `{"config": {"diskSizeGb": 4772, "bootDisk": {"sizeGb": "4772"}}}`}.judge(t)
+	if text, _ := json.Marshal([]any{resource, resource.Evidence.Live()}); len(resource.Changes) != 1 || strings.Contains(string(text), "477") {
+		t.Errorf("got %s", text)
+	}
+}
+
 func TestAnInlinePoolKeepsItsClustersSecrets(t *testing.T) {
 	pool := newWorld().
 		declare(model.Cluster, mainID, `{"node_config": [{"metadata": {"a": {"$secret": "hush1"}}}],
