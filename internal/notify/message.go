@@ -8,25 +8,34 @@ import (
 
 // Slack advises at most 4,000 characters in a message; Google Chat allows more.
 const (
-	maxBodyBytes = 3000
-	maxLineBytes = 600
-	maxLines     = 20
+	maxNewsBytes    = 2600
+	maxSummaryBytes = 900
+	maxLineBytes    = 500
+	maxLines        = 15
 )
 
-// message puts lines in a code block, in which neither chat formats anything.
-func message(headline string, lines []string) string {
-	var body strings.Builder
+// message puts its lines in a code block, in which neither chat formats anything.
+func message(headline string, news, summary []string) string {
+	body := paragraph(news, maxNewsBytes)
+	if len(summary) > 0 {
+		body += "\n" + paragraph(summary, maxSummaryBytes)
+	}
+	return "*gkedrift: " + headline + "*\n```\n" + body + "```"
+}
+
+func paragraph(lines []string, maxBytes int) string {
+	var text strings.Builder
 	for i, line := range lines {
 		if line = inert(line); len(line) > maxLineBytes {
 			line = strings.ToValidUTF8(line[:maxLineBytes], "") + "…"
 		}
-		if i == maxLines || body.Len()+len(line) > maxBodyBytes {
-			fmt.Fprintf(&body, "… and %d more; see the report\n", len(lines)-i)
+		if i == maxLines || text.Len()+len(line) > maxBytes {
+			fmt.Fprintf(&text, "… and %d more; see the report\n", len(lines)-i)
 			break
 		}
-		body.WriteString(line + "\n")
+		text.WriteString(line + "\n")
 	}
-	return "*gkedrift: " + headline + "*\n```\n" + body.String() + "```"
+	return text.String()
 }
 
 var (

@@ -32,6 +32,8 @@ const (
 	patience = 25 * time.Second
 )
 
+var errSilent = errors.New("the server did not answer in time")
+
 // Webhook is a Slack or Google Chat incoming webhook. Its URL is a secret.
 type Webhook struct {
 	url        string
@@ -59,16 +61,17 @@ func FromEnv() (*Webhook, error) {
 
 // Report posts the summary of a scan.
 func (w *Webhook) Report(ctx context.Context, r *model.Report) error {
-	return w.post(ctx, message(report.Headline(r), report.Digest(r)))
+	news, summary := report.Digest(r)
+	return w.post(ctx, message(report.Headline(r), news, summary))
 }
 
-// Failure posts why a run has no report.
+// Failure posts why a run could not scan, or could not write a report.
 func (w *Webhook) Failure(ctx context.Context, cause error) error {
 	var lines []string
 	for line := range strings.SplitSeq(strings.ReplaceAll(cause.Error(), w.url, "$"+urlVariable), "\n") {
 		lines = append(lines, display.Safe(line))
 	}
-	return w.post(ctx, message("the scan FAILED, and nothing was checked", lines))
+	return w.post(ctx, message("the run FAILED", lines, nil))
 }
 
 func (w *Webhook) post(ctx context.Context, text string) error {
@@ -76,7 +79,7 @@ func (w *Webhook) post(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, errSilent)
 	defer cancel()
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval = w.firstPause
@@ -129,7 +132,7 @@ func withoutAddress(err error) error {
 	case errors.As(err, &errno):
 		return errno
 	case os.IsTimeout(err):
-		return errors.New("the server did not answer in time")
+		return errSilent
 	}
 	return errors.New("the connection failed")
 }

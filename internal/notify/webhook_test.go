@@ -98,7 +98,7 @@ func TestAHugeReportMakesAShortMessageWithTheWorstInIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := <-messages
-	for _, want := range []string{"INCOMPLETE", "500 findings", "critical missing cluster p/l/c499", "more; see the report"} {
+	for _, want := range []string{"INCOMPLETE", "500 findings", "[critical] missing cluster p/l/c499", "more; see the report"} {
 		if !strings.Contains(got, want) || len(got) > 4000 || !utf8.ValidString(got) {
 			t.Fatalf("wanted %q in a short message, got:\n%s", want, got)
 		}
@@ -110,7 +110,7 @@ func TestTextMentionsNobody(t *testing.T) {
 	if err := webhook.Failure(t.Context(), errors.New("``` <!channel> <users/all> @here \x1b[2J oncall@example.com")); err != nil {
 		t.Fatal(err)
 	}
-	want := "*gkedrift: the scan FAILED, and nothing was checked*\n```\n''' ‹!channel› ‹users/all› ＠here \\x1b[2J oncall@example.com\n```"
+	want := "*gkedrift: the run FAILED*\n```\n''' ‹!channel› ‹users/all› ＠here \\x1b[2J oncall@example.com\n```"
 	if got := <-messages; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,10 +14,12 @@ type finding struct {
 	Severity, Status, Novelty string
 	Name, ID                  string
 	Address, Source           string
-	Notes                     []string
-	Changes                   []change
-	Fixes                     []fix
-	Links                     []link
+	// Protection holds the settings that say whether it can be deleted.
+	Protection string
+	Notes      []string
+	Changes    []change
+	Fixes      []fix
+	Links      []link
 }
 
 type change struct {
@@ -40,13 +41,23 @@ type link struct{ Title, URL string }
 // worstFirst picks findings, and orders them by severity and then as the report does.
 func worstFirst(r *model.Report, keep func(*model.Resource) bool) []*model.Resource {
 	var picked []*model.Resource
+	ranks := map[*model.Resource]model.Severity{}
 	for i := range r.Resources {
 		if resource := &r.Resources[i]; resource.Status.IsFinding() && keep(resource) {
-			picked = append(picked, resource)
+			picked, ranks[resource] = append(picked, resource), urgency(resource)
 		}
 	}
-	slices.SortStableFunc(picked, func(a, b *model.Resource) int { return b.Severity.Compare(a.Severity) })
+	slices.SortStableFunc(picked, func(a, b *model.Resource) int { return ranks[b].Compare(ranks[a]) })
 	return picked
+}
+
+// urgency is the severity of what is new in a finding, so that a new label on
+// a cluster with a known critical change does not pass for critical news.
+func urgency(r *model.Resource) model.Severity {
+	if drift := sortedDrift(r); len(drift) > 0 {
+		return drift[0].Severity
+	}
+	return r.Severity
 }
 
 // sortedDrift puts new changes before known ones, and then the worst first.
@@ -69,18 +80,26 @@ func describeFindings(r *model.Report, resources []*model.Resource) []finding {
 	findings := make([]finding, len(resources))
 	for i, resource := range resources {
 		f := finding{
-			Severity: display.Safe(string(resource.Severity)),
-			Status:   string(resource.Status),
-			Novelty:  novelty(r, resource.Novelty),
-			Name:     display.Safe(name(resource)),
-			ID:       display.Safe(string(resource.ID)),
-			Address:  display.Safe(resource.Address + aside(string(resource.DeclaredIn))),
-			Source:   display.Safe(resource.Source),
-			Notes:    safeLines(resourceNotes(resource)),
-			Links:    describeLinks(resource.Links),
+			Severity:   display.Safe(string(urgency(resource))),
+			Status:     string(resource.Status),
+			Novelty:    novelty(r, resource.Novelty),
+			Name:       display.Safe(name(resource)),
+			ID:         display.Safe(string(resource.ID)),
+			Address:    display.Safe(resource.Address + aside(string(resource.DeclaredIn))),
+			Source:     display.Safe(resource.Source),
+			Protection: display.Safe(protection(resource)),
+			Notes:      safeLines(resourceNotes(resource)),
+			Links:      describeLinks(resource.Links),
 		}
+		var previous string
 		for _, drift := range sortedDrift(resource) {
-			f.Changes = append(f.Changes, describeChange(r, drift))
+			by := who(drift.Attribution)
+			if by == previous && drift.By != nil {
+				by = "by the same caller"
+			} else {
+				previous = by
+			}
+			f.Changes = append(f.Changes, describeChange(r, drift, by))
 		}
 		for _, offered := range resource.Fixes {
 			f.Fixes = append(f.Fixes, describeFix(offered))
@@ -90,21 +109,22 @@ func describeFindings(r *model.Report, resources []*model.Resource) []finding {
 	return findings
 }
 
-var statusNotes = map[model.Status]string{
-	model.Missing:   "declared, but it does not exist",
-	model.Unmanaged: "it exists, but no state that was read declares it",
-}
-
 func resourceNotes(r *model.Resource) []string {
-	notes := append(nonEmpty(statusNotes[r.Status], who(r.Attribution)), r.Notes...)
+	notes := append(nonEmpty(who(r.Attribution)), r.Notes...)
 	if unwell(r) {
 		notes = append(notes, "health is "+health(r))
 	}
+	return notes
+}
+
+func protection(r *model.Resource) string {
 	var settings []string
-	for _, key := range slices.Sorted(maps.Keys(r.Settings)) {
-		settings = append(settings, key+" = "+display.Value(r.Settings[key]))
+	for _, key := range []string{"deletion_protection", "deletion_policy"} {
+		if value := r.Settings[key]; value != nil {
+			settings = append(settings, key+" = "+display.Value(value))
+		}
 	}
-	return append(notes, nonEmpty(strings.Join(settings, ", "))...)
+	return strings.Join(settings, ", ")
 }
 
 var originNotes = map[model.Origin]string{
@@ -113,7 +133,7 @@ var originNotes = map[model.Origin]string{
 	model.FromOutside:  "key set outside the config",
 }
 
-func describeChange(r *model.Report, c model.Change) change {
+func describeChange(r *model.Report, c model.Change, by string) change {
 	var known string // being new needs no note, since the section's title says it
 	if c.Known() {
 		known = novelty(r, c.Novelty)
@@ -123,7 +143,7 @@ func describeChange(r *model.Report, c model.Change) change {
 		Path:     display.Safe(string(c.Path)),
 		Declared: display.Value(c.Declared),
 		Live:     display.Value(c.Live),
-		Notes:    safeLines(nonEmpty(join(", ", known, originNotes[c.Origin]), c.Reason, who(c.Attribution))),
+		Notes:    safeLines(nonEmpty(join(", ", known, originNotes[c.Origin]), c.Reason, by)),
 	}
 	if removed, added, ok := display.ListChange(c.Declared, c.Live); ok && c.Declared != nil && c.Live != nil {
 		described.Removed, described.Added = values(removed), values(added)

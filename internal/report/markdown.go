@@ -59,7 +59,7 @@ func markdownFindings(out *bytes.Buffer, findings []finding) {
 	for _, f := range findings {
 		fmt.Fprintf(out, "\n### %s\n\n- %s\n", prose(f.Severity+": "+f.Status+" "+f.Name+aside(f.Novelty)), code(f.ID))
 		if f.Address != "" {
-			fmt.Fprintf(out, "- declared as %s in %s\n", code(f.Address), code(f.Source))
+			fmt.Fprintf(out, "- declared as %s in %s%s\n", code(f.Address), code(f.Source), aside(code(f.Protection)))
 		}
 		bullets(out, "", f.Notes)
 		var links []string

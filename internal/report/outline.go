@@ -88,12 +88,35 @@ func filled(sections ...section) []section {
 	return slices.DeleteFunc(sections, func(s section) bool { return s.Count == 0 })
 }
 
+// problems gives a cure once, however many problems share it.
 func problems(title string, list []model.Problem) section {
 	s := section{Title: title}
-	for _, problem := range list {
-		s.add("", problem.Error())
+	for _, alike := range byCure(list) {
+		if len(alike) == 1 {
+			s.add("", alike[0].Error())
+			continue
+		}
+		for _, problem := range alike {
+			cure := problem.Cure
+			problem.Cure = ""
+			s.add("to mend these, "+cure, problem.Error())
+		}
 	}
 	return s
+}
+
+// byCure groups problems in the order of their first appearance.
+func byCure(list []model.Problem) [][]model.Problem {
+	var groups [][]model.Problem
+	index := map[string]int{}
+	for _, problem := range list {
+		if i, found := index[problem.Cure]; found && problem.Cure != "" {
+			groups[i] = append(groups[i], problem)
+		} else {
+			index[problem.Cure], groups = len(groups), append(groups, []model.Problem{problem})
+		}
+	}
+	return groups
 }
 
 func unknowns(r *model.Report) section {
@@ -106,11 +129,16 @@ func unknowns(r *model.Report) section {
 	return s
 }
 
+// healthSection leaves out the new findings, whose health stands beside them.
 func healthSection(r *model.Report) section {
 	s := section{Title: "Health"}
 	for _, state := range []model.HealthState{model.Trouble, model.Busy} {
 		for i := range r.Resources {
-			if resource := &r.Resources[i]; unwell(resource) && resource.Health.State == state {
+			switch resource := &r.Resources[i]; {
+			case !unwell(resource) || resource.Health.State != state:
+			case resource.Status.IsFinding() && !resource.Known():
+				s.Title = "Health of the other resources"
+			default:
 				s.add("", name(resource)+": "+health(resource))
 			}
 		}
@@ -118,16 +146,18 @@ func healthSection(r *model.Report) section {
 	return s
 }
 
+var resolutions = []struct {
+	how   model.Resolution
+	title string
+}{
+	{model.Absorbed, "absorbed into the state; the change is still live"},
+	{model.Reverted, "reverted"},
+	{model.Gone, "gone"},
+}
+
 func resolved(r *model.Report) section {
 	s := section{Title: "Resolved"}
-	for _, way := range []struct {
-		how   model.Resolution
-		title string
-	}{
-		{model.Absorbed, "absorbed into the state; the change is still live"},
-		{model.Reverted, "reverted"},
-		{model.Gone, "gone"},
-	} {
+	for _, way := range resolutions {
 		for _, over := range r.Resolved {
 			if over.How == way.how {
 				s.add(way.title, join(": ", string(over.ID), string(over.Path)))
@@ -142,7 +172,7 @@ func carried(r *model.Report) section {
 	resources := slices.Clone(r.Carried)
 	slices.SortStableFunc(resources, func(a, b model.Resource) int { return b.Severity.Compare(a.Severity) })
 	for i := range resources {
-		s.add("this scan could not see them", oneLine(&resources[i])+aside(novelty(r, resources[i].Novelty)))
+		s.add("this scan could not see them", join(" ", string(resources[i].Severity), oneLine(&resources[i], sortedDrift(&resources[i])))+aside(novelty(r, resources[i].Novelty)))
 	}
 	return s
 }
@@ -150,23 +180,29 @@ func carried(r *model.Report) section {
 // excused lists the resources and the changes that are no finding for one sort of reason.
 func excused(r *model.Report, title string, status model.Status, class model.Class) section {
 	s := section{Title: title, Background: true}
+	var routine [][2]string
 	for i := range r.Resources {
 		resource := &r.Resources[i]
 		if resource.Status == status {
-			s.add(resource.Reason, name(resource))
+			routine = append(routine, [2]string{resource.Reason, name(resource)})
 		}
 		for _, c := range resource.Changes {
 			if c.Class != class {
 				continue
 			}
 			line := fmt.Sprintf("%s: %s: %s → %s", name(resource), c.Path, display.Value(c.Declared), display.Value(c.Live))
-			if c.By == nil {
-				s.add(c.Reason, line)
+			if c.By != nil {
+				line += ", " + who(c.Attribution)
+			}
+			if c.By != nil && c.ByNote != "" {
+				s.add(c.Reason, line) // first, so that a person's upgrade is not cut with the automatic ones
 			} else {
-				// The note makes a group of its own, so that a person's upgrade is not cut with the automatic ones.
-				s.add(join(". ", c.Reason, c.ByNote), line+", "+actor(c.By))
+				routine = append(routine, [2]string{c.Reason, line})
 			}
 		}
+	}
+	for _, entry := range routine {
+		s.add(entry[0], entry[1])
 	}
 	return s
 }

@@ -95,7 +95,7 @@ func TestHeadline(t *testing.T) {
 		"INCOMPLETE scan (1 error): no findings in the part that was read": {
 			States: states, Resources: fine, Errors: []model.Problem{{}},
 		},
-		"INCOMPLETE scan (1 error): 4 findings (2 critical, 1 medium, 1 low), 3 new; 2 known critical, open for 7d": sample(t),
+		"INCOMPLETE scan (1 error): 3 new findings (1 critical, 1 medium, 1 low), 1 known; 2 known critical, open for 7d": sample(t),
 	} {
 		if got := Headline(r); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -119,8 +119,33 @@ func TestBackgroundIsCutInMailButErrorsAndStatesAreNot(t *testing.T) {
 			Changes: []model.Change{{Path: "master_version", Class: model.ClassGKEManaged, Reason: "auto-upgrade"}}})
 	}
 	r.Resources[40].Changes[0].Attribution = model.Attribution{By: &model.Actor{Principal: "oncall@example.com"}, ByNote: "It was requested."}
-	contains(t, render(t, Text, r), "state-49", "error-49", "not drift (50)", "and 39 more", "by oncall@example.com")
+	contains(t, render(t, Text, r), "state-49", "error-49", "not drift (50)", "and 40 more", "by oncall@example.com")
 	contains(t, render(t, HTML, r), "c-49")
+}
+
+func TestOnlyWhatIsNewSetsTheUrgency(t *testing.T) {
+	known, fresh := model.Novelty{New: new(false)}, model.Novelty{New: new(true)}
+	r := &model.Report{Complete: true, Delta: model.Delta{Baselined: true}, Resources: []model.Resource{
+		{Kind: model.Cluster, ID: model.NewID("p", "l", "clusters", "a"), Status: model.Drifted, Severity: model.Critical, Novelty: fresh, Changes: []model.Change{
+			{Path: "network", Class: model.ClassDrift, Severity: model.Critical, Novelty: known},
+			{Path: "description", Class: model.ClassDrift, Severity: model.Low, Novelty: fresh},
+		}},
+		{Kind: model.Cluster, ID: model.NewID("p", "l", "clusters", "b"), Status: model.Missing, Severity: model.High, Novelty: fresh},
+	}}
+	contains(t, Headline(r), "2 new findings (1 high, 1 low); 1 known critical")
+	news, _ := Digest(r)
+	if diff := cmp.Diff([]string{"[high] missing cluster p/l/b", "[low] drifted cluster p/l/a: description"}, news); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestASharedCureIsGivenOnce(t *testing.T) {
+	r := &model.Report{Errors: []model.Problem{{Message: "first", Cure: "sign in"}, {Message: "second", Cure: "wait"}, {Message: "third", Cure: "sign in"}}}
+	contains(t, render(t, Text, r), "  to mend these, sign in:\n    first\n    third\n  second; wait\n")
+	news, _ := Digest(r)
+	if diff := cmp.Diff([]string{"first; sign in (and 1 more with this cure)", "second; wait"}, news); diff != "" {
+		t.Error(diff)
+	}
 }
 
 func TestFormatNames(t *testing.T) {

@@ -53,16 +53,26 @@ func whollyNotCompared(r *model.Report) int {
 	return count
 }
 
+// findingCounts leads with the new findings, and gives only their severities.
 func findingCounts(r *model.Report, s model.Summary) string {
+	counts := map[model.Severity]int{}
+	for i := range r.Resources {
+		if resource := &r.Resources[i]; resource.Status.IsFinding() && !resource.Known() {
+			counts[urgency(resource)]++
+		}
+	}
 	var severities []string
 	for _, severity := range slices.Backward(model.Severities) {
-		if n := s.BySeverity[severity]; n > 0 {
+		if n := counts[severity]; n > 0 {
 			severities = append(severities, fmt.Sprintf("%d %s", n, severity))
 		}
 	}
-	line := display.Count(s.Findings, "finding") + aside(severities...)
-	if r.Baselined {
-		line += fmt.Sprintf(", %d new", s.Findings-s.Known)
+	if !r.Baselined {
+		return display.Count(s.Findings, "finding") + aside(severities...)
+	}
+	line := display.Count(s.Findings-s.Known, "new finding") + aside(severities...)
+	if s.Known > 0 {
+		line += fmt.Sprintf(", %d known", s.Known)
 	}
 	return line
 }
@@ -82,8 +92,8 @@ func facts(r *model.Report) []string {
 	if limits := scopeLimits(r.Scope); len(limits) > 0 {
 		lines = append(lines, "Scope: "+strings.Join(limits, "; ")+".")
 	}
-	add(r.Baselined, "Against the baseline: %d new, %d known, %d resolved, %d carried.",
-		s.Findings-s.Known, s.Known, len(r.Resolved), len(r.Carried))
+	add(len(r.Resolved) > 0, "Resolved since the baseline: %s.", resolutionCounts(r))
+	add(len(r.Carried) > 0, "Carried from the baseline, since this scan could not see them: %d.", len(r.Carried))
 	mild := belowFailOn(r)
 	add(mild > 0, "Below --fail-on %s, and so not failing the run: %s.", r.Scope.FailOn, display.Count(mild, "finding"))
 	add(s.Trouble+s.Busy > 0, "Health: %d in trouble, %d busy.", s.Trouble, s.Busy)
@@ -91,7 +101,7 @@ func facts(r *model.Report) []string {
 	add(skipped > 0, "No attribute was compared on %s.", display.Count(skipped, "resource"))
 	add(s.LabelsPartial > 0, "Labels were only partly compared on %s.", display.Count(s.LabelsPartial, "resource"))
 	add(s.ByStatus[model.Unmanaged] > 0, "Unmanaged means absent from the %s read: add others with --state, or pass --only-managed.", states)
-	add(r.Unannounced, "The notification was not delivered, so the next run announces the new findings again.")
+	add(r.Unannounced, "A notification or a report was not delivered, so the next run announces the new findings again.")
 	return lines
 }
 
@@ -103,6 +113,20 @@ func statusCounts(s model.Summary) string {
 		}
 	}
 	return strings.Join(counts, ", ")
+}
+
+func resolutionCounts(r *model.Report) string {
+	counts := map[model.Resolution]int{}
+	for _, over := range r.Resolved {
+		counts[over.How]++
+	}
+	var parts []string
+	for _, way := range resolutions {
+		if n := counts[way.how]; n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, way.how))
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 var statusWords = strings.NewReplacer("gke_managed", "managed by GKE", "_", " ")
@@ -142,20 +166,24 @@ func belowFailOn(r *model.Report) int {
 	return count
 }
 
-// Digest gives a report as safe lines, the most urgent first, for a message
-// that has room for only some of them. It holds no attribute's value.
-func Digest(r *model.Report) []string {
+// Digest gives a report as safe lines for a short message: the news, most
+// urgent first, and the summary's sentences. It holds no attribute's value.
+func Digest(r *model.Report) (news, summary []string) {
 	const mostErrors = 3 // so that an outage leaves room for the findings
-	lines := facts(r)
 	var problems []string
-	for _, problem := range r.Errors {
-		problems = append(problems, "could not read: "+problem.Error())
+	for _, alike := range byCure(r.Errors) {
+		line := alike[0].Error()
+		if len(alike) > 1 {
+			line += fmt.Sprintf(" (and %d more with this cure)", len(alike)-1)
+		}
+		problems = append(problems, line)
 	}
-	lines = append(lines, firstOf(problems, mostErrors, "more errors")...)
+	news = firstOf(problems, mostErrors, "more causes of errors")
 	for _, resource := range worstFirst(r, r.Actionable) {
-		lines = append(lines, oneLine(resource))
+		fresh := slices.DeleteFunc(sortedDrift(resource), func(c model.Change) bool { return c.Known() })
+		news = append(news, fmt.Sprintf("[%s] %s", urgency(resource), oneLine(resource, fresh)))
 	}
-	return safeLines(lines)
+	return safeLines(news), safeLines(facts(r))
 }
 
 // age counts from the scan, not from now, so that a report always renders alike.

@@ -31,7 +31,7 @@ func renderText(out *bytes.Buffer, r *model.Report) error {
 func knownInBrief(r *model.Report) section {
 	s := section{Title: "Known findings", Background: true}
 	for _, resource := range worstFirst(r, isKnown) {
-		s.add(string(resource.Severity), string(resource.Status)+" "+name(resource)+aside(novelty(r, resource.Novelty)))
+		s.add(string(resource.Severity), oneLine(resource, sortedDrift(resource))+aside(novelty(r, resource.Novelty)))
 	}
 	return s
 }
@@ -56,7 +56,7 @@ func textFinding(out *bytes.Buffer, f finding) {
 		fmt.Fprintf(out, "  address   %s\n", f.Address)
 	}
 	if f.Source != "" {
-		fmt.Fprintf(out, "  state     %s\n", f.Source)
+		fmt.Fprintf(out, "  state     %s%s\n", f.Source, aside(f.Protection))
 	}
 	textLines(out, "  note      ", f.Notes)
 	for _, c := range f.Changes {
@@ -68,6 +68,10 @@ func textChange(out *bytes.Buffer, c change) {
 	const indent = "              "
 	head := fmt.Sprintf("  %-8s  %s:", c.Severity, c.Path)
 	line := fmt.Sprintf("%s %s → %s", head, c.Declared, c.Live)
+	if noted := line + aside(c.Notes...); utf8.RuneCountInString(noted) <= mailWidth {
+		fmt.Fprintln(out, noted)
+		return
+	}
 	switch {
 	case utf8.RuneCountInString(line) <= mailWidth:
 		fmt.Fprintln(out, line)

@@ -20,12 +20,12 @@ func name(r *model.Resource) string {
 	return r.Kind.Noun() + " " + strings.Join(names, "/")
 }
 
-// oneLine names a finding and its drifted attributes, the new ones first.
-func oneLine(r *model.Resource) string {
+// oneLine names a finding and some of its drifted attributes.
+func oneLine(r *model.Resource, drift []model.Change) string {
 	const mostPaths = 3
-	line := join(" ", string(r.Severity), string(r.Status), name(r))
+	line := string(r.Status) + " " + name(r)
 	var paths []string
-	for _, change := range sortedDrift(r) {
+	for _, change := range drift {
 		paths = append(paths, string(change.Path))
 	}
 	return join(": ", line, strings.Join(firstOf(paths, mostPaths, "more"), ", "))
@@ -40,6 +40,9 @@ func who(a model.Attribution) string {
 }
 
 func actor(by *model.Actor) string {
+	if len(by.Impersonators) == 0 && strings.HasSuffix(by.Principal, "@container-engine-robot.iam.gserviceaccount.com") {
+		return "by GKE at " + timestamp(by.Time)
+	}
 	principals := strings.Join(append(slices.Clone(by.Impersonators), by.Principal), " as ")
 	method := by.Method[strings.LastIndexByte(by.Method, '.')+1:]
 	return "by " + principals + " at " + timestamp(by.Time) + aside(by.Tool, method)
