@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -25,6 +26,8 @@ type gatherer struct {
 	naming sync.WaitGroup
 	// begin fetches what the flags name. It waits for a first state, so that a run with none asks nothing of Google.
 	begin func()
+	// ids maps a project's number to the func() string that looks up its id.
+	ids sync.Map
 
 	mu         sync.Mutex
 	statesRead int
@@ -33,6 +36,7 @@ type gatherer struct {
 	inventory  model.Inventory
 	errors     []model.Problem
 	warnings   []model.Problem
+	crash      string
 }
 
 type region struct {
@@ -53,15 +57,32 @@ func newGatherer(ctx context.Context, fetcher *fetch.Fetcher, scope model.Scope,
 		progress: map[string]*model.ProjectProgress{}, regions: map[region]bool{},
 	}
 	g.naming.Add(1)
-	g.begin = sync.OnceFunc(func() { g.naming.Go(g.fetchNamed) })
+	g.begin = sync.OnceFunc(func() { g.spawn(&g.naming, g.fetchNamed) })
 	return g
 }
 
 func (g *gatherer) statesDone() { g.naming.Done() }
 
+// spawn hands a panic on to wait, whose caller can restore a terminal or tell a webhook.
+func (g *gatherer) spawn(group *sync.WaitGroup, work func()) {
+	group.Go(func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				g.mu.Lock()
+				defer g.mu.Unlock()
+				g.crash = fmt.Sprintf("%v\n\n%s", cause, debug.Stack())
+			}
+		}()
+		work()
+	})
+}
+
 func (g *gatherer) wait() {
 	g.naming.Wait()
 	g.running.Wait()
+	if g.crash != "" {
+		panic(g.crash)
+	}
 }
 
 func (g *gatherer) fetchNamed() {
@@ -80,7 +101,7 @@ func (g *gatherer) fetchNamed() {
 func (g *gatherer) follow(_ model.State, resources []model.Declared) {
 	g.update(func() { g.statesRead++ })
 	g.begin()
-	g.naming.Go(func() {
+	g.spawn(&g.naming, func() {
 		for _, declared := range resources {
 			if project, scanned := g.fetchProject(declared.ID.Project()); scanned {
 				g.fetchRegion(declared.ID.InProject(project))
@@ -147,7 +168,7 @@ func (g *gatherer) start(project string, calls ...fetch.Call) {
 	progress := g.progress[project]
 	progress.Total += len(calls)
 	for _, call := range calls {
-		g.running.Go(func() {
+		g.spawn(&g.running, func() {
 			found := call(g.ctx)
 			g.update(func() {
 				g.inventory.Add(found)
@@ -175,13 +196,17 @@ func (g *gatherer) followMemberships(found model.Inventory) {
 	}
 }
 
-// resolve turns a project's number into its id where it can.
+// resolve turns a project's number into its id where it can. The first answer
+// stands: a lookup that failed and later worked would split one project in two.
 func (g *gatherer) resolve(project string) string {
 	if !model.IsProjectNumber(project) {
 		return project
 	}
-	id, _ := g.fetcher.ProjectID(g.ctx, project)
-	return cmp.Or(id, project)
+	lookUp, _ := g.ids.LoadOrStore(project, sync.OnceValue(func() string {
+		id, _ := g.fetcher.ProjectID(g.ctx, project)
+		return cmp.Or(id, project)
+	}))
+	return lookUp.(func() string)()
 }
 
 func (g *gatherer) projects() []string {

@@ -35,10 +35,10 @@ type Scanner struct {
 }
 
 // Run scans once. Whatever could not be read by the timeout, or by the end of
-// ctx, is among the report's errors. An error means that there is no report.
-func (s *Scanner) Run(ctx context.Context, progress func(model.Progress)) (*model.Report, error) {
+// caller, is among the report's errors. An error means that there is no report.
+func (s *Scanner) Run(caller context.Context, progress func(model.Progress)) (*model.Report, error) {
 	started := time.Now()
-	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
+	ctx, cancel := context.WithTimeout(caller, s.Timeout)
 	defer cancel()
 
 	live := newGatherer(ctx, fetch.New(s.Google), s.Scope, progress)
@@ -52,7 +52,7 @@ func (s *Scanner) Run(ctx context.Context, progress func(model.Progress)) (*mode
 
 	scope := s.Scope
 	scope.Projects, scope.ExcludedStates = live.projects(), estate.Excluded
-	if len(scope.Projects) == 0 && ctx.Err() == nil {
+	if len(scope.Projects) == 0 && (ctx.Err() == nil || len(estate.Errors)+len(live.errors) == 0) {
 		return nil, noProject(estate, live.errors)
 	}
 	inForce, ruleWarnings := rules.Compile(s.Rules, started)
@@ -70,6 +70,10 @@ func (s *Scanner) Run(ctx context.Context, progress func(model.Progress)) (*mode
 	}
 	if s.Audit != nil {
 		s.Audit.Attribute(ctx, report)
+	}
+	// A slow audit log is only a warning, but a scan that was told to stop did not finish.
+	if report.Complete && caller.Err() != nil {
+		report.Complete, report.Errors = false, []model.Problem{gcp.Explain("finish the scan", caller.Err())}
 	}
 	fix.Annotate(report)
 	report.DurationSeconds = time.Since(started).Round(time.Millisecond).Seconds()

@@ -133,3 +133,18 @@ func TestWithNoStateNothingIsAFinding(t *testing.T) {
 		t.Errorf("got %+v", summary)
 	}
 }
+
+func TestAPanicInTheBackgroundReachesTheCaller(t *testing.T) {
+	defer func() {
+		if cause, _ := recover().(string); !strings.HasPrefix(cause, "on purpose") {
+			t.Errorf("recovered %q", cause)
+		}
+	}()
+	crashed := false
+	_, _ = scannerOf(t, demoAPI()).Run(t.Context(), func(progress model.Progress) {
+		if len(progress.Projects) > 0 && !crashed {
+			crashed = true
+			panic("on purpose")
+		}
+	})
+}
