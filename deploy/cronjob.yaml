@@ -41,6 +41,8 @@ spec:
         spec:
           serviceAccountName: gkedrift
           restartPolicy: Never
+          # Process 1 cannot abort, so a crash there would exit with 2, as findings do.
+          shareProcessNamespace: true
           securityContext:
             runAsNonRoot: true
             runAsUser: 65532

@@ -29,7 +29,7 @@ func Load(path string) (*model.Report, error) {
 	defer file.Close()
 	earlier, err := report.Read(file)
 	if err != nil {
-		return nil, fmt.Errorf("baseline %s: %w, or name a new file to start afresh", path, err)
+		return nil, fmt.Errorf("cannot use the baseline %s: %w, or name a new file to start afresh", path, err)
 	}
 	return earlier, nil
 }

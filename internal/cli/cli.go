@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -63,7 +64,7 @@ type invocation struct {
 
 // Main runs gkedrift and returns its exit status.
 func Main(args []string) int {
-	// Go's own status for a crash is 2, which would read as drift. This makes it an abort, in any goroutine.
+	// Go's own status for a crash is 2, which would read as drift. This makes an abort of those that execute cannot catch.
 	debug.SetTraceback("crash")
 	// A reader that leaves early, such as head, must not cost the other outputs.
 	signal.Ignore(syscall.SIGPIPE)
@@ -73,12 +74,32 @@ func Main(args []string) int {
 	run := &invocation{flags: config.Defaults()}
 	root := run.rootCommand()
 	root.SetArgs(args)
-	if err := root.ExecuteContext(ctx); err != nil && !errors.Is(err, syscall.EPIPE) {
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		// Parsing stops at a bad flag, and a job with one must still reach its webhook.
+		run.flags.Once, run.flags.Demo = cmd == root && slices.Contains(args, "--once"), slices.Contains(args, "--demo")
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	if err := execute(ctx, root); err != nil {
 		say(err.Error())
 		run.announce(ctx, nil, err)
 		return statusNoReport
 	}
 	return run.status
+}
+
+// execute turns a crash into an error, so that it is announced like any other.
+func execute(ctx context.Context, root *cobra.Command) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprintf(os.Stderr, "panic: %v\n\n%s\n", cause, debug.Stack())
+			err = errors.New("crashed; report it as a bug, with the trace on standard error")
+		}
+	}()
+	cmd, err := root.ExecuteContextC(ctx)
+	if cmd != root && errors.Is(err, syscall.EPIPE) { // in a scan it is a broken connection
+		return nil
+	}
+	return err
 }
 
 // Command returns the command tree, for generating the manual.
@@ -95,7 +116,7 @@ func (run *invocation) rootCommand() *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := run.configure(cmd.Flags()); err != nil {
+			if err := run.configure(cmd.Context(), cmd.Flags()); err != nil {
 				return err
 			}
 			wantsReport := run.config.Once || run.flags.Format != "" || len(run.flags.Outputs) > 0
@@ -106,9 +127,6 @@ func (run *invocation) rootCommand() *cobra.Command {
 		},
 	}
 	root.SetVersionTemplate("gkedrift {{.Version}}\n")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
-	})
 	bindFlags(root.Flags(), &run.flags)
 	root.Flags().StringVar(&run.configFile, "config", "", "TOML `file` (default gkedrift.toml, then gkedrift/config.toml in the user's config folder)")
 	completeFlags(root)

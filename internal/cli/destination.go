@@ -1,10 +1,17 @@
 package cli
 
 import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 
+	"github.com/gkedrift/gkedrift/internal/baseline"
 	"github.com/gkedrift/gkedrift/internal/config"
 	"github.com/gkedrift/gkedrift/internal/model"
 	"github.com/gkedrift/gkedrift/internal/output"
@@ -15,9 +22,33 @@ import (
 type destination struct {
 	path   string
 	format report.Format
+	role   role
 }
 
-func (d destination) isStdout() bool { return d.path == "-" || d.path == "/dev/stdout" }
+// role orders the writing: no file waits for a pipe's reader, and the baseline
+// can record whether the rest arrived.
+type role int
+
+const (
+	plainFile role = iota
+	standardOutput
+	otherStream
+	baselineFile
+)
+
+func roleOf(path, baselinePath string) role {
+	switch {
+	case output.IsStdout(path):
+		return standardOutput
+	case output.IsStream(path):
+		return otherStream
+	case sameFile(path, baselinePath):
+		return baselineFile
+	}
+	return plainFile
+}
+
+func (d destination) isStdout() bool { return d.role == standardOutput }
 
 // destinations refuses, before any work is done, an output that cannot be written or that is one of the inputs.
 func destinations(s config.Settings, inputs func() []string) ([]destination, error) {
@@ -36,33 +67,58 @@ func destinations(s config.Settings, inputs func() []string) ([]destination, err
 		if err == nil {
 			err = output.Check(path, protected)
 		}
-		if err == nil && format != report.JSON && s.Baseline != "" && sameFile(path, s.Baseline) {
+		d := destination{path, format, roleOf(path, s.Baseline)}
+		if err == nil && d.role == baselineFile && format != report.JSON {
 			err = fmt.Errorf("%s is the baseline, so it must be written as JSON; leave out --format", path)
 		}
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, destination{path, format})
+		all = append(all, d)
 	}
+	slices.SortStableFunc(all, func(a, b destination) int { return cmp.Compare(a.role, b.role) })
 	return all, nil
 }
 
+// sameFile also holds for two names of a file that is yet to be made.
 func sameFile(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)
-	return a == b || (errA == nil && errB == nil && os.SameFile(first, second))
+	if errA == nil && errB == nil {
+		return os.SameFile(first, second)
+	}
+	a, errA = filepath.Abs(a)
+	b, errB = filepath.Abs(b)
+	return errA == nil && errB == nil && a == b
 }
 
 // writeAll goes on after a failure, so that one full disk does not cost the other reports.
-func writeAll(all []destination, result *model.Report) error {
+func writeAll(ctx context.Context, all []destination, result *model.Report) error {
 	var failure error
 	for _, d := range all {
-		err := output.Replace(d.path, func(w io.Writer) error { return report.Write(w, d.format, result) })
-		if failure == nil {
+		if d.role == baselineFile && failure != nil {
+			baseline.Unannounced(result) // the report that was lost may be the one that people read
+		}
+		if err := d.write(ctx, result); failure == nil {
 			failure = err
 		} else if err != nil {
-			say(err.Error())
+			failure = fmt.Errorf("%w; %w", failure, err)
 		}
 	}
 	return failure
+}
+
+func (d destination) write(ctx context.Context, result *model.Report) error {
+	if d.role == plainFile || d.role == baselineFile {
+		return output.Replace(d.path, func(w io.Writer) error { return report.Write(w, d.format, result) })
+	}
+	var content bytes.Buffer
+	if err := report.Write(&content, d.format, result); err != nil {
+		return err
+	}
+	_, err := await(ctx, func() (struct{}, error) { return struct{}{}, output.Stream(d.path, content.Bytes()) })
+	if errors.Is(err, errInterrupted) {
+		return fmt.Errorf("cannot write %s: interrupted while waiting for its reader", d.path)
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -62,9 +63,9 @@ func names[T ~string](values []T) []string {
 }
 
 // configure loads the config and lays the flags that were given over it.
-func (run *invocation) configure(given *pflag.FlagSet) error {
+func (run *invocation) configure(ctx context.Context, given *pflag.FlagSet) error {
 	var err error
-	if run.config, err = config.Load(run.configFile); err != nil {
+	if run.config, err = await(ctx, func() (config.Config, error) { return config.Load(run.configFile) }); err != nil {
 		return err
 	}
 	s := &run.config.Settings
@@ -103,6 +104,7 @@ func (run *invocation) dropFromFile(flagged func(name string) bool) {
 	if flagged("output") && !slices.ContainsFunc(run.flags.Outputs, hasNoFormat) {
 		s.Format = ""
 	}
+	s.ExcludeProjects = slices.DeleteFunc(s.ExcludeProjects, func(id string) bool { return slices.Contains(run.flags.Projects, id) })
 	if demo || flagged("folder") {
 		s.Folder = config.Number{}
 	}

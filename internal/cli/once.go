@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/gkedrift/gkedrift/internal/baseline"
 	"github.com/gkedrift/gkedrift/internal/display"
@@ -18,14 +17,16 @@ import (
 // first so that the reports can record whether anyone was told.
 func (run *invocation) once(ctx context.Context) error {
 	c := run.config
-	p, err := newPipeline(c, os.Stderr)
+	p, err := newPipeline(ctx, c, os.Stderr)
 	if err != nil {
 		return err
 	}
 	if c.Who {
 		p.Audit = p.history
 	}
-	targets, err := destinations(c.Settings, func() []string { return append(p.States.LocalFiles(), c.File) })
+	targets, err := await(ctx, func() ([]destination, error) {
+		return destinations(c.Settings, func() []string { return append(p.States.LocalFiles(), c.File) })
+	})
 	if err != nil {
 		return err
 	}
@@ -40,23 +41,38 @@ func (run *invocation) once(ctx context.Context) error {
 		result.Warnings = append(result.Warnings, model.Problem{Message: err.Error()})
 	}
 	if run.status == statusClean && c.Quiet {
-		return writeAll(slices.DeleteFunc(targets, destination.isStdout), result)
+		return writeAll(ctx, slices.DeleteFunc(targets, destination.isStdout), result)
+	}
+	sayProblems(result, targets)
+	if run.status != statusClean && !run.announce(ctx, result, nil) {
+		baseline.Unannounced(result)
+	}
+	return writeAll(ctx, targets, result)
+}
+
+// sayProblems tells standard error what the reader would not see otherwise.
+func sayProblems(result *model.Report, targets []destination) {
+	const mostErrors = 10 // an expired token fails every call of every project
+	printsText := slices.ContainsFunc(targets, func(d destination) bool { return d.isStdout() && d.format == report.Text })
+	if printsText && oneReader() {
+		return
 	}
 	for _, warning := range result.Warnings {
 		say("warning: " + warning.Error())
 	}
-	if !slices.ContainsFunc(targets, func(d destination) bool { return d.isStdout() && d.format == report.Text }) {
-		for _, problem := range result.Errors {
-			say(problem.Error())
-		}
-		if run.status != statusClean && !slices.ContainsFunc(targets, destination.isStdout) {
-			say(report.Headline(result)) // so that cron has something to mail
-		}
+	for _, problem := range result.Errors[:min(len(result.Errors), mostErrors)] {
+		say(problem.Error())
 	}
-	if run.status != statusClean && !run.announce(ctx, result, nil) {
-		baseline.Unannounced(result)
+	if len(result.Errors) > mostErrors || (statusOf(result) != statusClean && !slices.ContainsFunc(targets, destination.isStdout)) {
+		say(report.Headline(result)) // so that cron has something to mail
 	}
-	return writeAll(targets, result)
+}
+
+// oneReader is true where both standard streams lead to one place: a terminal, a mail, a journal.
+func oneReader() bool {
+	out, outErr := os.Stdout.Stat()
+	log, logErr := os.Stderr.Stat()
+	return outErr == nil && logErr == nil && os.SameFile(out, log)
 }
 
 func scanWithProgress(ctx context.Context, p *pipeline, show bool) (*model.Report, error) {
@@ -79,20 +95,14 @@ func scanWithProgress(ctx context.Context, p *pipeline, show bool) (*model.Repor
 
 func (run *invocation) notifies() bool { return run.flags.Once && !run.flags.Demo && !run.config.Demo }
 
-// lastWords is how long the webhook gets once a signal has asked the run to end.
-const lastWords = 500 * time.Millisecond
-
 // announce posts the report, or the failure that left none. It returns false
 // only if a webhook should have been told and was not.
 func (run *invocation) announce(ctx context.Context, result *model.Report, failure error) bool {
 	if !run.notifies() {
 		return true
 	}
-	if ctx.Err() != nil {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastWords)
-		defer cancel()
-	}
+	ctx, cancel := withLastWords(ctx)
+	defer cancel()
 	webhook, err := notify.FromEnv()
 	switch {
 	case webhook == nil:

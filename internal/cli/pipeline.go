@@ -28,7 +28,7 @@ type pipeline struct {
 	earlier   *model.Report
 }
 
-func newPipeline(c config.Config, log io.Writer) (*pipeline, error) {
+func newPipeline(ctx context.Context, c config.Config, log io.Writer) (*pipeline, error) {
 	scope, err := scopeOf(c.Settings)
 	if err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func newPipeline(c config.Config, log io.Writer) (*pipeline, error) {
 		baselined: c.Baseline != "",
 	}
 	if p.baselined {
-		p.earlier, err = baseline.Load(c.Baseline)
+		p.earlier, err = await(ctx, func() (*model.Report, error) { return baseline.Load(c.Baseline) })
 	}
 	return p, err
 }
@@ -69,7 +69,7 @@ func (run *invocation) explore(ctx context.Context) error {
 	if !isTerminal(os.Stderr) { // where it would tear the screen
 		log = os.Stderr
 	}
-	p, err := newPipeline(run.config, log)
+	p, err := newPipeline(ctx, run.config, log)
 	if err != nil {
 		return err
 	}

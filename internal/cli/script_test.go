@@ -24,12 +24,13 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"gkedrift": func() { os.Exit(cli.Main(os.Args[1:])) }})
 }
 
+var commands = map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await, "mail": mail}
+
 // Each script runs with the demo's states in ./states and its API on loopback.
 // The same server takes webhooks at $HOOK, into ./hook.json, and hangs at $HANG.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata", Setup: setUp, RequireExplicitExec: true,
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await},
+		Dir: "testdata", Setup: setUp, RequireExplicitExec: true, Cmds: commands,
 	})
 }
 
@@ -41,6 +42,7 @@ func setUp(env *testscript.Env) error {
 		_ = os.WriteFile(filepath.Join(env.WorkDir, "hook.json"), message, 0o644) // the script looks for it
 	})
 	mux.HandleFunc("/hang/", func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body) // until then the server does not notice a client leaving
 		_ = os.WriteFile(filepath.Join(env.WorkDir, "hung"), nil, 0o644)
 		<-r.Context().Done()
 	})
@@ -65,6 +67,15 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
 	}
+}
+
+// mail runs gkedrift as cron does, with both of its streams on one pipe.
+func mail(ts *testscript.TestScript, _ bool, args []string) {
+	cmd := exec.Command("gkedrift", args...)
+	cmd.Dir, cmd.Env = ts.MkAbs("."), fakeapi.Environment(ts.Getenv("API"))
+	text, _ := cmd.CombinedOutput() // findings are an exit status
+	_, err := ts.Stdout().Write(text)
+	ts.Check(err)
 }
 
 // await returns once a file exists.

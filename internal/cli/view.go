@@ -25,7 +25,7 @@ func viewCommand() *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			saved, err := readSaved(args[0])
+			saved, err := await(cmd.Context(), func() (*model.Report, error) { return readSaved(args[0]) })
 			if err != nil {
 				return err
 			}
@@ -36,7 +36,7 @@ func viewCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return writeAll(targets, saved)
+			return writeAll(cmd.Context(), targets, saved)
 		},
 	}
 	bindOutputFlags(cmd.Flags(), &s)

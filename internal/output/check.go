@@ -8,7 +8,8 @@ import (
 	"regexp"
 )
 
-// stateName protects the states that only the scan's search of a folder would find.
+// stateName protects the states that only the scan's search of a folder would find,
+// and keeps a report from being taken for one.
 var stateName = regexp.MustCompile(`\.tfstate(\.gz|\.zst|\.backup)?$|(^|/)\.pulumi/stacks/`)
 
 // Check refuses, before a scan, a path that Replace could not write or that is
@@ -25,7 +26,7 @@ func Check(path string, inputs []string) error {
 			}
 		}
 	}
-	if d.info != nil && stateName.MatchString(filepath.ToSlash(d.path)) {
+	if stateName.MatchString(filepath.ToSlash(d.path)) {
 		return fmt.Errorf("cannot write %s: it is named like a state; choose another output", path)
 	}
 	if d.inPlace {

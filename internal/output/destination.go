@@ -20,6 +20,18 @@ type destination struct {
 	standard *os.File
 }
 
+// IsStream is true for a device, a pipe or an open descriptor.
+func IsStream(path string) bool {
+	d, _ := locate(path)
+	return d.inPlace
+}
+
+// IsStdout is true for each name of standard output.
+func IsStdout(path string) bool {
+	d, _ := locate(path)
+	return d.standard == os.Stdout
+}
+
 var descriptorPath = regexp.MustCompile(`^/(dev|proc/[^/]+)/fd/\d+$`)
 
 func locate(path string) (destination, error) {

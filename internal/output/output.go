@@ -35,6 +35,15 @@ func Replace(path string, write func(io.Writer) error) error {
 	return failure(path, atomicwriter.WriteFile(d.path, content.Bytes(), mode))
 }
 
+// Stream writes content in place, and waits for as long as a pipe's reader takes.
+func Stream(path string, content []byte) error {
+	d, err := locate(path)
+	if err == nil {
+		err = d.stream(content)
+	}
+	return failure(path, err)
+}
+
 // Create writes a new file. If path is taken, the error is fs.ErrExist.
 func Create(path string, write func(io.Writer) error) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -84,6 +93,9 @@ func failure(path string, err error) error {
 		cure = "; create its folder first"
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
 		cure = "; both the file and its folder must be writable"
+	}
+	if path == "-" {
+		path = "standard output"
 	}
 	return fmt.Errorf("cannot write %s: %w%s", path, err, cure)
 }
