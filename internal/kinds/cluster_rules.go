@@ -34,7 +34,7 @@ var clusterRules = []Rule{
 		},
 	},
 	{
-		Name: "provisioning-unrecorded", Reason: "providers up to 6 do not record it while node auto-provisioning is off",
+		Name: "provisioning-unrecorded", Reason: "providers before 7.18 do not record it while node auto-provisioning is off",
 		Paths: []string{provisioningDefaults, resourceLimits, "cluster_autoscaling.auto_provisioning_locations"},
 		When:  provisioningUnrecorded, Blind: true,
 	},
@@ -110,7 +110,8 @@ func isAutopilot(cluster Subject) bool {
 
 func provisioningUnrecorded(s Subject, c model.Change) bool {
 	autoscaling := model.GetObject(s.Declared, "cluster_autoscaling")
-	_, recentProvider := autoscaling["default_compute_class_enabled"]
+	// It came with 7.33, so the versions from 7.18 get the benefit of the doubt.
+	_, recentProvider := s.Declared["deletion_policy"]
 	return !recentProvider && isOff(c.Declared) && model.GetObject(autoscaling, "auto_provisioning_defaults") == nil &&
 		!model.GetBool(autoscaling, "enabled") && !model.GetBool(s.Live, "autoscaling.enableNodeAutoprovisioning")
 }
