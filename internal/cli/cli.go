@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -111,7 +112,8 @@ func (run *invocation) rootCommand() *cobra.Command {
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return fmt.Errorf("unknown command %q; give a state with --state, or see gkedrift --help", args[0])
+				word, _, _ := strings.Cut(args[0], "://") // the rest of a URL may hold a password
+				return fmt.Errorf("unknown command %q; give a state with --state, or see gkedrift --help", word)
 			}
 			return nil
 		},

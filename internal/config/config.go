@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +17,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/internal/report"
 	"github.com/gkedrift/gkedrift/internal/rules"
 )
 
@@ -95,12 +98,36 @@ func Parse(file string, data []byte) (Config, error) {
 	if err := toml.NewDecoder(text).DisallowUnknownFields().Decode(&document); err != nil {
 		return Config{}, explain(file, err)
 	}
+	if key, err := document.badValue(); err != nil {
+		return Config{}, fmt.Errorf("%s: %s: %w", file, key, err)
+	}
 	all, err := toRules(file, document.Ignore, document.Severity)
 	if err != nil {
 		return Config{}, err
 	}
 	document.resolvePaths(filepath.Dir(file))
 	return Config{Settings: document.Settings, File: file, Rules: all}, nil
+}
+
+// badValue finds a value that is of the right type and still cannot be meant.
+func (s *Settings) badValue() (key string, err error) {
+	for _, kind := range s.Kinds {
+		if _, err := model.ParseKind(kind); err != nil {
+			return "kinds", err
+		}
+	}
+	if _, err := model.ParseSeverity(s.FailOn); err != nil && s.FailOn != "" {
+		return "fail_on", err
+	}
+	if _, err := report.ParseFormat(s.Format); err != nil && s.Format != "" {
+		return "format", err
+	}
+	for key, list := range map[string][]string{"states": s.States, "projects": s.Projects, "clusters": s.Clusters, "outputs": s.Outputs} {
+		if slices.Contains(list, "") {
+			return key, errors.New("it has an empty entry; remove it")
+		}
+	}
+	return "", nil
 }
 
 // typeNames puts the decoder's Go types into the user's words.

@@ -1,6 +1,8 @@
 package kinds
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/gkedrift/gkedrift/internal/model"
@@ -87,8 +89,15 @@ func memberHealth(body model.Tree) model.Health {
 	if model.GetString(state, "configmanagement.configSyncState.syncState.code") == "ERROR" {
 		c.trouble("")
 	}
-	if policy := model.GetString(state, "policycontroller.state"); strings.HasSuffix(policy, "_ERROR") || policy == "DEGRADED" {
-		c.trouble(detailed("Policy Controller", policy))
+	checkPolicy := func(part string, report any) {
+		if code := model.GetString(report, "state"); strings.HasSuffix(code, "_ERROR") || code == "DEGRADED" {
+			c.trouble(detailed("Policy Controller", part, code, model.GetString(report, "details")))
+		}
+	}
+	checkPolicy("", state["policycontroller"])
+	components := model.GetObject(state, "policycontroller.componentStates")
+	for _, name := range slices.Sorted(maps.Keys(components)) {
+		checkPolicy(name, components[name])
 	}
 	return c.result()
 }

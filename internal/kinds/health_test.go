@@ -20,6 +20,7 @@ func TestHealth(t *testing.T) {
 		{model.Feature, `{"membershipStates": {"a/m": {"state": {"code": "ERROR", "description": "d"}}}}`, "{trouble [ERROR: m: d]}"},
 		{model.FeatureMembership, `{"membershipState": {"configmanagement": {"configSyncState": {"syncState": {"errors": [{"errorMessage": "e"}]}}}}}`, "{trouble [Config Sync: e]}"},
 		{model.FeatureMembership, `{"membershipState": {"policycontroller": {"state": "CLUSTER_ERROR"}}}`, "{trouble [Policy Controller: CLUSTER_ERROR]}"},
+		{model.FeatureMembership, `{"membershipState": {"policycontroller": {"componentStates": {"audit": {"state": "DEGRADED", "details": "d"}}}}}`, "{trouble [Policy Controller: audit: DEGRADED: d]}"},
 		{model.BackupPlan, `{"state": "READY", "rpoRiskLevel": 2}`, "{ok []}"},
 		{model.BackupPlan, `{"backupSchedule": {"paused": true}, "rpoRiskLevel": 4, "rpoRiskReason": "r"}`, "{trouble [backups are paused RPO risk 4 of 5: r]}"},
 		{model.RestorePlan, `{"state": "FAILED", "stateReason": "r"}`, "{trouble [FAILED: r]}"},
