@@ -32,9 +32,13 @@ func (l toLoopback) RoundTrip(r *http.Request) (*http.Response, error) {
 
 // scannerOf scans the demo's states against an API.
 func scannerOf(t *testing.T, api http.Handler) *scan.Scanner {
+	return scannerWithPatience(t, api, time.Minute)
+}
+
+func scannerWithPatience(t *testing.T, api http.Handler, patience time.Duration) *scan.Scanner {
 	server := httptest.NewServer(api)
 	t.Cleanup(server.Close)
-	google := gcp.NewOffline(transport.New(transport.Options{Base: toLoopback{server}, Backoff: time.Millisecond, Patience: 100 * time.Millisecond}))
+	google := gcp.NewOffline(transport.New(transport.Options{Base: toLoopback{server}, Backoff: time.Millisecond, Patience: patience}))
 	return &scan.Scanner{
 		States: source.NewLoader(source.Options{FS: demo.States()}), Google: google,
 		Scope: model.Scope{Kinds: model.Kinds}, Timeout: time.Minute,

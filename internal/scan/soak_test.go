@@ -89,7 +89,7 @@ func TestSoak(t *testing.T) {
 		group.Go(func() {
 			for seed := worker; seed < *scans; seed += atOnce {
 				t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-					report := mustScan(t, scannerOf(t, faulty(api, seed)))
+					report := mustScan(t, scannerWithPatience(t, faulty(api, seed), 100*time.Millisecond))
 					checkAgainst(t, truth, report)
 					map[bool]*atomic.Int64{true: &complete, false: &incomplete}[report.Complete].Add(1)
 				})
