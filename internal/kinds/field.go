@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/gkedrift/gkedrift/internal/schema"
 )
@@ -90,7 +89,7 @@ func (f *Field) addChildren() {
 	for _, attribute := range f.Attribute.Children {
 		name := attribute.Name
 		if f.Inferred {
-			name, attribute = snakeCase(name), nil
+			name, attribute = schema.SnakeCase(name), nil
 		}
 		child := f.newChild(name, attribute)
 		f.Children = append(f.Children, child)
@@ -162,17 +161,6 @@ func (f *Field) roleOf(child *Field, found bool) Role {
 }
 
 func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
-
-func snakeCase(name string) string {
-	var out strings.Builder
-	for _, r := range name {
-		if unicode.IsUpper(r) {
-			out.WriteByte('_')
-		}
-		out.WriteRune(unicode.ToLower(r))
-	}
-	return out.String()
-}
 
 func dotted(parent, name string) string {
 	if parent == "" {

@@ -1,6 +1,9 @@
 package schema
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // PulumiName is the attribute's property name in pulumi-gcp.
 func (a *Attribute) PulumiName() string {
@@ -30,6 +33,18 @@ func CamelCase(name string) string {
 		}
 	}
 	return strings.Join(words, "")
+}
+
+// SnakeCase undoes CamelCase, except before a digit, where no capital marks the break.
+func SnakeCase(name string) string {
+	var out strings.Builder
+	for _, r := range name {
+		if unicode.IsUpper(r) {
+			out.WriteByte('_')
+		}
+		out.WriteRune(unicode.ToLower(r))
+	}
+	return out.String()
 }
 
 // Plural covers the English that attribute names use; a plural stays as it is.

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/gkedrift/gkedrift/internal/model"
 	"github.com/gkedrift/gkedrift/internal/schema"
@@ -65,7 +64,7 @@ func attributeOf(block *schema.Attribute, property string) (string, *schema.Attr
 	if attribute != nil {
 		return attribute.Name, attribute
 	}
-	name := snakeCase(property)
+	name := schema.SnakeCase(property)
 	if slices.ContainsFunc([]string{"labels", "annotations", "tags", "metadata"}, func(end string) bool { return strings.HasSuffix(name, end) }) {
 		return name, &schema.Attribute{Name: name, Type: schema.String, Shape: schema.Map}
 	}
@@ -151,15 +150,4 @@ func looksLikeBlock(object model.Tree) bool {
 		}
 	}
 	return true
-}
-
-func snakeCase(property string) string {
-	var name strings.Builder
-	for _, r := range property {
-		if unicode.IsUpper(r) {
-			name.WriteByte('_')
-		}
-		name.WriteRune(unicode.ToLower(r))
-	}
-	return name.String()
 }
