@@ -1,7 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 LINT_VERSION := v2.12.2
 LINT := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
-FUZZTIME ?= 20s
+FUZZTIME ?= 50000x
 
 .PHONY: build demo test lint soak fuzz oracle bench schema screenshot dist
 
