@@ -10,30 +10,22 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"sync/atomic"
 	"testing"
 
 	"github.com/gkedrift/gkedrift/internal/fakeapi"
 	"github.com/gkedrift/gkedrift/internal/model"
+	"github.com/gkedrift/gkedrift/test/program"
 	"github.com/gkedrift/gkedrift/test/tofu"
 )
 
 var binary string
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "oracle")
-	if err != nil {
+	if err := program.With(func(built string) error { binary = built; m.Run(); return nil }); err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(dir)
-	binary = filepath.Join(dir, "gkedrift")
-	if output, err := exec.Command("go", "build", "-o", binary, "../../cmd/gkedrift").CombinedOutput(); err != nil {
-		log.Panicf("cannot build gkedrift: %v\n%s", err, output)
-	}
-	m.Run()
 }
 
 // world is a root module and the API that it reads.

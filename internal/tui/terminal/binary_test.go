@@ -3,12 +3,10 @@
 package terminal
 
 import (
-	"errors"
 	"image/color"
 	"log"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -18,20 +16,16 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/vt"
+
+	"github.com/gkedrift/gkedrift/test/program"
 )
 
 var binary string
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "gkedrift")
-	if err != nil {
+	if err := program.With(func(built string) error { binary = built; m.Run(); return nil }); err != nil {
 		log.Fatal(err)
 	}
-	if binary, err = Build(dir); err != nil {
-		log.Fatal(errors.Join(err, os.RemoveAll(dir)))
-	}
-	defer os.RemoveAll(dir)
-	m.Run()
 }
 
 type session struct {

@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -22,15 +21,6 @@ import (
 
 // Patience bounds every wait. It is long because only a failure uses it up.
 const Patience = 30 * time.Second
-
-// Build compiles gkedrift into dir and returns its path.
-func Build(dir string) (string, error) {
-	binary := filepath.Join(dir, "gkedrift")
-	if out, err := exec.Command("go", "build", "-o", binary, "github.com/gkedrift/gkedrift/cmd/gkedrift").CombinedOutput(); err != nil {
-		return "", fmt.Errorf("cannot build gkedrift: %w\n%s", err, out)
-	}
-	return binary, nil
-}
 
 // Terminal is a running program's terminal.
 type Terminal struct {

@@ -20,6 +20,7 @@ import (
 	"github.com/charmbracelet/x/vt"
 
 	"github.com/gkedrift/gkedrift/internal/tui/terminal"
+	"github.com/gkedrift/gkedrift/test/program"
 )
 
 const (
@@ -45,21 +46,12 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: screenshot FOLDER")
 	}
-	if err := run(os.Args[1]); err != nil {
+	if err := program.With(func(binary string) error { return shootAll(binary, os.Args[1]) }); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(folder string) error {
-	dir, err := os.MkdirTemp("", "gkedrift")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	binary, err := terminal.Build(dir)
-	if err != nil {
-		return err
-	}
+func shootAll(binary, folder string) error {
 	for name, palette := range palettes {
 		if err := shoot(binary, palette, filepath.Join(folder, "explorer-"+name+".svg")); err != nil {
 			return err
